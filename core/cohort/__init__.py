@@ -1,0 +1,1 @@
+"""Paired expression tables and their prior, ready for GroupMiR."""

@@ -1,0 +1,1 @@
+"""GroupMiR: groups of miRNAs and the genes they repress."""

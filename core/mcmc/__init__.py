@@ -1,0 +1,1 @@
+"""What both samplers share: seeds, running chains, progress and diagnostics."""

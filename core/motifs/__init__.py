@@ -1,0 +1,1 @@
+"""The motif finder: its model, moves, search and significance."""

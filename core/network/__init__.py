@@ -1,0 +1,1 @@
+"""A result as nodes, edges, groups and coordinates."""

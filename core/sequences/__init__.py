@@ -1,0 +1,1 @@
+"""Sequences, genomic regions and seed matches."""

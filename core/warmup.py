@@ -1,0 +1,17 @@
+"""Compiling every kernel ahead of use."""
+
+import importlib
+from pathlib import Path
+
+from motifmir.errors import OutputError
+from motifmir.jit import cache_folders
+
+
+def warm_up() -> Path:
+    """Run each subpackage's `warmup` module, and return the folder that holds the kernels."""
+    for path in sorted(Path(__file__).parent.glob("*/warmup.py")):
+        importlib.import_module(f"motifmir.{path.parent.name}.warmup").warm_up()
+    for folder in cache_folders():
+        if any(folder.glob("motifmir.*")):
+            return folder
+    raise OutputError("No folder could keep the kernels; set MOTIFMIR_CACHE to a writable one.")

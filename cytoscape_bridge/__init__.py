@@ -1,0 +1,1 @@
+"""Network files for Cytoscape, and the push into a running one."""

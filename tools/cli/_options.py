@@ -1,0 +1,81 @@
+"""Options and terminal output that commands share."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from motifmir.mcmc.settings import Sampling
+
+if TYPE_CHECKING:
+    from motifmir.account import Account
+
+Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
+
+#: A missing file is bad data (status 1), so readers report it, not click (status 2).
+PATH = click.Path(path_type=Path, readable=False)
+
+
+def options(*decorators: Decorator) -> Decorator:
+    """Several options as one decorator, listed in the help in this order."""
+    return lambda command: functools.reduce(lambda f, add: add(f), reversed(decorators), command)
+
+
+def output_options(kind: str) -> Decorator:
+    """`output` and `overwrite`; `kind` is "folder" or "file"."""
+    metavar = "DIR" if kind == "folder" else "FILE"
+    return options(
+        click.option(
+            "-o", "--output", type=PATH, required=True, metavar=metavar, help=f"The result {kind}."
+        ),
+        click.option("--overwrite", is_flag=True, help="Replace an earlier result."),
+    )
+
+
+seed_option = click.option(
+    "--seed", default=Sampling.seed, show_default=True, help="The same seed gives the same result."
+)
+threads_option = click.option("--threads", type=int, help="Threads to use.  [default: all cores]")
+
+sampling_options = options(
+    seed_option,
+    click.option(
+        "--chains", default=Sampling.chains, show_default=True, help="Independent chains."
+    ),
+    click.option(
+        "--iterations",
+        type=int,
+        help="Sweeps of each chain, burn-in included.  [default: until the chains agree]",
+    ),
+    click.option("--burn-in", type=int, help="Sweeps discarded at the start of each chain."),
+    threads_option,
+)
+chain_index_option = click.option(
+    "--chain-index", type=int, help="Run only this chain of the seed, counted from 0."
+)
+
+
+def pop_sampling(values: dict[str, Any]) -> Sampling:
+    """Take the sampling options out of a command's keyword arguments."""
+    return Sampling(**{f.name: values.pop(f.name) for f in fields(Sampling) if f.name in values})
+
+
+def say(line: str) -> None:
+    """Tell the user something, on standard error."""
+    click.echo(line, err=True)
+
+
+def show_account(account: "Account") -> None:
+    for line in account.summary():
+        say(line)
+
+
+def announce_compiling() -> None:
+    """Explain the wait, should this command have to compile its kernels."""
+    from motifmir.jit import on_first_compile
+
+    on_first_compile[:] = [lambda: say("Compiling for this computer; later runs skip this step.")]
