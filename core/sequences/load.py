@@ -1,0 +1,203 @@
+"""Sequences for the motif sampler and the scanner, from whatever the user has."""
+
+import os
+import re
+import string
+from collections.abc import Iterator, Mapping
+from itertools import compress
+from pathlib import Path
+
+from motifmir.account import Account
+from motifmir.errors import InputError
+from motifmir.formats import fasta
+from motifmir.formats.bed import parse_regions
+from motifmir.formats.fasta import GAPS, Records, first_word
+from motifmir.formats.files import read_chunks, read_utf8
+from motifmir.formats.genomes import is_two_bit, read_chromosomes
+from motifmir.sequences.headers import UniqueNames, locate, locate_all, unique_names
+from motifmir.sequences.records import Location, SequenceSet
+from motifmir.sequences.regions import cut_regions, strongest_first, windows
+from motifmir.sequences.settings import SequenceSettings
+
+#: A path, or from Python a mapping of headers to sequences.
+Source = str | os.PathLike[str] | Mapping[str, object]
+Located = tuple[Records, list[Location | None]]
+
+_DEFAULTS = SequenceSettings()
+_KNOWN = {"dna": b"ACGT", "rna": b"ACGU", "protein": b"ACDEFGHIKLMNPQRSTVWY"}
+_SAMPLE_LETTERS = 1_000_000
+
+
+def recognise_alphabet(letters: list[bytes]) -> str:
+    """Protein unless nearly all letters are bases. A, C, G and T make up a fifth of a protein."""
+    joined = b"".join(letters)
+    sample = joined[:: 1 + len(joined) // _SAMPLE_LETTERS].upper().translate(None, b"NX*?" + GAPS)
+    others = sample.translate(None, b"ACGTU")
+    only_iupac = not others.translate(None, b"RYSWKMBDHV")
+    if len(others) > len(sample) * (0.5 if only_iupac else 0.1):
+        return "protein"
+    return "rna" if sample.count(b"U") > sample.count(b"T") else "dna"
+
+
+def _spelling(alphabet: str, mask_lowercase: bool) -> bytes:
+    """A translation table to upper case, with the alphabet's own letter for T or U."""
+    swap = {"dna": (b"U", b"T"), "rna": (b"T", b"U"), "protein": (b"U", b"U")}[alphabet]
+    upper = string.ascii_uppercase.encode().replace(*swap)
+    masked = (b"X" if alphabet == "protein" else b"N") * len(upper)
+    return bytes.maketrans(
+        string.ascii_letters.encode(), (masked if mask_lowercase else upper) + upper
+    )
+
+
+def _from_genome(
+    path: Path, text: bytes | None, settings: SequenceSettings, account: Account, role: str
+) -> Located:
+    genome = Path(settings.genome or "")
+    if text is None:
+        # Imported here: gene lists are tables, and the table reader is slow to import.
+        from motifmir.formats.tables import open_table
+        from motifmir.sequences.promoters import promoters
+
+        annotation = Path(settings.annotation or "")
+        regions = promoters(open_table(path), annotation, settings, account, role)
+        account.add_file("annotation", annotation)
+    else:
+        regions = parse_regions(text, str(path))
+        account.count(role, "regions read", len(regions))
+        if settings.top:
+            regions = strongest_first(regions, account, role)
+        regions = windows(regions, settings.window, account, role)
+    account["genome"].file = genome.name  # its checksum would take longer than the whole run
+    return cut_regions(regions, str(path), genome, settings.top, account, role)
+
+
+def _from_sequences(
+    records: Records, settings: SequenceSettings, account: Account, role: str
+) -> Located:
+    account.count(role, "sequences read", len(records.letters))
+    headers, letters = records.headers[: settings.top], records.letters[: settings.top]
+    if len(letters) < len(records.letters):
+        account.transformed(role, f"the first {settings.top:,} kept")
+    joined = b"".join(letters)
+    if any(gap in joined for gap in GAPS):
+        letters = [sequence.translate(None, GAPS) for sequence in letters]
+        account.count(role, "alignment gaps removed", len(joined) - sum(map(len, letters)))
+    locations = locate_all(headers, letters, account, role)
+    if width := settings.window:
+        account.count(role, f"cut to their middle {width}", sum(len(s) > width for s in letters))
+        for at, (sequence, place) in enumerate(zip(letters, locations, strict=True)):
+            if len(sequence) > width:
+                start = len(sequence) // 2 - width // 2
+                letters[at] = sequence[start : start + width]
+                locations[at] = place and place.place_site(start, start + width, "+")
+        account.transformed(role, "positions count from the start of the window")
+    return Records(headers, letters), locations
+
+
+def _read(source: Source, settings: SequenceSettings, account: Account, role: str) -> Located:
+    if isinstance(source, Mapping):
+        entries = (f">{' '.join(str(name).split())}\n{seq}\n" for name, seq in source.items())
+        records = fasta.parse_sequences("".join(entries).encode(), role)
+        return _from_sequences(records, settings, account, role)
+    path = Path(source)
+    if is_two_bit(path):
+        raise InputError(f"{path} is a 2bit genome; give regions, and this file as --genome.")
+    text = None if settings.annotation else read_utf8(path, fasta.MAX_BYTES)
+    account.add_file(role, path)
+    if text is None or (settings.genome and not fasta.is_fasta(text)):
+        return _from_genome(path, text, settings, account, role)
+    return _from_sequences(fasta.parse_sequences(text, str(path)), settings, account, role)
+
+
+def load_sequences(
+    source: Source,
+    account: Account,
+    settings: SequenceSettings = _DEFAULTS,
+    role: str = "sequences",
+) -> SequenceSet:
+    """Read sequences, or cut regions or promoters from `settings.genome`.
+
+    What was read, dropped and changed goes into `account`, under `role`.
+    """
+    (headers, letters), locations = _read(source, settings, account, role)
+    label = role if isinstance(source, Mapping) else os.fspath(source)
+    names = unique_names(headers, account, role)
+    if not all(letters):
+        account.count(role, "empty sequences dropped", letters.count(b""))
+        names, locations = list(compress(names, letters)), list(compress(locations, letters))
+        letters = list(filter(None, letters))
+    if not letters:
+        raise InputError(f"{label} holds headers but no sequence.")
+    found = recognise_alphabet(letters)
+    alphabet = settings.alphabet or found
+    if found == "protein" != alphabet:
+        raise InputError(f"{label} looks like protein, not {alphabet.upper()}.")
+    spelled = b"\n".join(letters).translate(_spelling(alphabet, settings.mask_lowercase))
+    total = len(spelled) - len(letters) + 1
+    unknown = len(spelled.translate(None, _KNOWN[alphabet] + b"\n"))
+    masking = "masked or " if settings.mask_lowercase else ""
+    if unknown == total:
+        raise InputError(f"{label} holds only {masking}unknown letters.")
+    account.count(role, "sequences used", len(letters))
+    account.count(role, "letters", total)
+    account.count(role, f"{masking}unknown letters", unknown)
+    return SequenceSet(names, spelled.split(b"\n"), alphabet, locations)
+
+
+def _streamable(path: Path) -> bool:
+    """Plain FASTA streams. Other layouts and UTF-16 come only in files small enough to hold."""
+    if not path.is_file():
+        return path.exists()  # a pipe cannot be looked into
+    head = next(read_chunks(path, fasta.MAX_STREAMED_BYTES), b"")
+    return re.match(rb"(\xef\xbb\xbf)?\s*>", head) is not None
+
+
+def stream_sequences(
+    path: Path, account: Account, settings: SequenceSettings = _DEFAULTS, role: str = "sequences"
+) -> Iterator[SequenceSet]:
+    """What `load_sequences` gives, or a whole FASTA or 2bit genome, a few records at a time.
+
+    Each batch holds about a million letters, or ends with one long record. The first batch
+    settles the alphabet.
+    """
+    if is_two_bit(path):
+        records: Iterator[tuple[str, bytes]] = (
+            (each.name, each.cut(0, each.length)) for each in read_chromosomes(path) if each.length
+        )
+    elif settings.genome or settings.top or settings.window or not _streamable(path):
+        yield load_sequences(path, account, settings, role)
+        return
+    else:
+        records = fasta.stream_fasta(path)
+    account[role].file = path.name
+    alphabet, names = settings.alphabet, UniqueNames()
+    count = total = 0
+    for headers, written in _batches(records):
+        alphabet = alphabet or recognise_alphabet([each[:_SAMPLE_LETTERS] for each in written])
+        table = _spelling(alphabet, settings.mask_lowercase)
+        letters = [sequence.translate(table) for sequence in written]
+        written.clear()  # a chromosome is large
+        count, total = count + len(letters), total + sum(map(len, letters))
+        account.count(role, "sequences used", count)
+        account.count(role, "letters", total)
+        locations = list(map(locate, headers, map(len, letters)))
+        yield SequenceSet(
+            [names.take(first_word(h)) for h in headers], letters, alphabet, locations
+        )
+    if not count:
+        raise InputError(f"{path} holds headers but no sequence.")
+
+
+def _batches(records: Iterator[tuple[str, bytes]]) -> Iterator[Records]:
+    batch, size = Records([], []), 0
+    for header, written in records:
+        gapped = any(gap in written for gap in GAPS)
+        if letters := written.translate(None, GAPS) if gapped else written:
+            batch.headers.append(header)
+            batch.letters.append(letters)
+            size += len(letters)
+        if size >= _SAMPLE_LETTERS:
+            yield batch
+            batch, size = Records([], []), 0
+    if size:
+        yield batch
