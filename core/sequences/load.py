@@ -59,7 +59,7 @@ def _from_genome(
         from motifmir.sequences.promoters import promoters
 
         annotation = Path(settings.annotation or "")
-        regions = promoters(open_table(path), annotation, settings, account, role)
+        regions = promoters(open_table(path, account, role), annotation, settings, account, role)
         account.add_file("annotation", annotation)
     else:
         regions = parse_regions(text, str(path))

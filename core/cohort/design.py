@@ -1,0 +1,100 @@
+"""What the sample sheet says of each sample: its condition, and covariates to adjust for."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motifmir.account import Account
+from motifmir.cohort.samples import Sample, plain_name
+from motifmir.errors import InputError
+from motifmir.formats.files import examples, excerpt
+from motifmir.formats.numbers import MISSING, NumberStyle, is_number
+
+#: Whole numbers with no more levels than this, each used twice on average, are labels: batch 1, 2.
+MOST_NUMBERED_LEVELS = 12
+
+
+def _title(samples: list[Sample], wanted: str) -> str | None:
+    titles = samples[0].details
+    alike = (title for title in titles if plain_name(title) == plain_name(wanted))
+    return wanted if wanted in titles else next(alike, None)
+
+
+def _column(samples: list[Sample], wanted: str, sheet: str) -> list[str]:
+    title = _title(samples, wanted)
+    if title is None:
+        raise InputError(
+            f"{sheet} has no column {excerpt(wanted)}; it has {examples(samples[0].details, 12)}."
+        )
+    for sample in samples:
+        if "\n" in sample.details[title]:
+            raise InputError(f"{sheet}: the replicates of {sample.name} differ in {title}.")
+    return [sample.details[title] for sample in samples]
+
+
+def conditions(samples: list[Sample], column: str | None, sheet: str) -> list[str] | None:
+    if column is None and _title(samples, "condition") is None:
+        return None
+    return [label or "unlabelled" for label in _column(samples, column or "condition", sheet)]
+
+
+def _terms(title: str, cells: list[str], account: Account) -> dict[str, NDArray[np.float64]]:
+    """A number as one standardised column; labels as an indicator for each level but the first."""
+    levels = sorted(set(cells))
+    few = len(levels) <= min(MOST_NUMBERED_LEVELS, len(cells) / 2)
+    if all(map(is_number, levels)) and not (few and all(map(str.isdecimal, levels))):
+        style = NumberStyle("," if any("," in level for level in levels) else ".")
+        try:
+            values = np.array(list(map(style.parse, cells)))
+        except ValueError:
+            values = np.array([np.nan])
+        if not np.abs(values).max() < 1e100:
+            raise InputError(
+                f"The covariate {title} holds numbers that cannot be read: {examples(levels)}."
+            )
+        account.transformed("samples", f"{title} taken as a number")
+        return {title: values / (values.std() or 1)}
+    account.transformed("samples", f"{title} taken as {len(levels)} categories")
+    return {f"{title}={level}": (np.array(cells) == level).astype(float) for level in levels[1:]}
+
+
+def design_matrix(
+    samples: list[Sample], columns: Sequence[str], sheet: str, account: Account
+) -> tuple[NDArray[np.float64] | None, list[str]]:
+    """Centred, linearly independent columns for the named covariates, and their names."""
+    kept: dict[str, NDArray[np.float64]] = {}
+    for title in dict.fromkeys(columns):
+        cells = _column(samples, title, sheet)
+        blank = MISSING - {"None", "none", "NONE", "-"}  # these can name an untreated group
+        if lacking := [s.name for s, cell in zip(samples, cells, strict=True) if cell in blank]:
+            raise InputError(
+                f"{sheet} gives no {title} for {examples(lacking)}; fill it in or remove those rows."
+            )
+        before = len(kept)
+        for name, values in _terms(title, cells, account).items():
+            centred = values - values.mean()
+            if np.linalg.matrix_rank(np.column_stack([*kept.values(), centred]), tol=1e-8) > len(
+                kept
+            ):
+                kept[name] = centred
+            if len(kept) > len(samples) - 3:
+                raise InputError(
+                    f"Adjusting for {title} in {sheet} leaves too little to learn from "
+                    f"{len(samples)} samples; use fewer covariates or fewer categories."
+                )
+        if len(kept) == before:
+            account.warn(f"The covariate {title} is constant or repeats others, so it is left out.")
+    return (np.column_stack(list(kept.values())) if kept else None), list(kept)
+
+
+def reference_samples(samples: list[Sample], labels: list[str] | None, reference: str) -> list[int]:
+    """The sample named `reference`, or else all samples of that condition."""
+    for names in ([sample.name for sample in samples], labels or []):
+        for key in (str, plain_name):
+            if found := [at for at, name in enumerate(names) if key(name) == key(reference)]:
+                return found
+    raise InputError(
+        f"--reference {excerpt(reference)} is neither a paired sample "
+        f"({examples(sample.name for sample in samples)}) nor a condition."
+    )

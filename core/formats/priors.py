@@ -1,0 +1,199 @@
+"""Target predictions: the databases' downloads, lists of pairs, and matrices."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motifmir.errors import InputError
+from motifmir.formats.files import examples, excerpt
+from motifmir.formats.layout import HEADINGS, column, heading
+from motifmir.formats.numbers import is_number
+from motifmir.formats.tables import Names, Table
+from motifmir.mirna_names import is_mirna_name
+from motifmir.sequences.site_types import site_weight
+
+# Column names, best first.
+_MIRNA = (
+    "mirna", "mirnas", "mirnaid", "mirnaname", "mirbaseid", "maturemirnaid", "maturemirna",
+    "microrna", "mir", "representativemirna",
+)  # fmt: skip
+_FAMILY = ("mirfamily", "mirnafamily", "mirnafamilyid")
+_GENE = (
+    "gene", "genes", "genesymbol", "symbol", "genename", "target", "targets", "targetgene",
+    "targetsymbol", "externalname", "mrna", "geneid", "ageneid", "targetensembl", "ensembl",
+    "targetgeneentrezid", "targetgeneentrezgeneid", "targetentrez", "entrez", "entrezid",
+    "transcriptid", "transcript", "refseq",
+)  # fmt: skip
+_TAXON = ("genetaxid", "speciesid")
+_CONTEXT = (
+    "cumulativeweightedcontextscore", "weightedcontextscore", "totalcontextscore", "contextscore",
+)  # fmt: skip
+_SITE_TYPE = ("seedmatch", "sitetype")
+_SCORE = re.compile(r"score|weight|prob|energy|mfe|ddg|p_?val|fdr|confidence|strength")
+_NOT_A_SCORE = re.compile(r"pmid|entrez|start|end$|id$|^chr|^x?$|^unnamed|^index$|percentile")
+_MOST_PAIR_COLUMNS = 3
+
+
+@dataclass
+class Predictions:
+    """A row for each prediction, as written.
+
+    `genes` holds each column that names the gene, and `scores` is None for a plain list. Rows of
+    `sites` are single sites, whose scores add up within a transcript. `score_name` is "context" for
+    TargetScan's scores, and otherwise the column's heading.
+    """
+
+    file: str
+    mirnas: Names
+    genes: list[Names]
+    scores: NDArray[np.float64] | None = None
+    score_name: str = ""
+    families: Names | None = None
+    taxa: Names | None = None
+    sites: Names | None = None
+    refuted: NDArray[np.bool_] | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+#: How many of some names are among the user's genes, or miRNAs.
+Overlap = Callable[[list[str]], int]
+
+
+def _mirna_share(cells: list[str], known: Overlap) -> float:
+    cells = list(dict.fromkeys(filter(None, cells)))[:60]
+    return max(sum(map(is_mirna_name, cells)), known(cells)) / max(len(cells), 1)
+
+
+def _is_matrix(table: Table, filled: list[int], genes: Overlap, mirnas: Overlap) -> bool:
+    corner, *others = filled
+    if not all(table.numeric[at] or not any(column(table.sample, at)) for at in others):
+        return False
+    titles = [table.header[at] for at in others]
+    if any(heading(title) in _GENE + _MIRNA for title in titles):
+        return False
+    if is_mirna_name(table.header[corner]) or mirnas([table.header[corner]]):
+        return False  # the first of some pairs with numbers for genes
+    return len(filled) > _MOST_PAIR_COLUMNS or bool(genes(titles) or _mirna_share(titles, mirnas))
+
+
+def _read_matrix(table: Table, filled: list[int], mirnas: Overlap, keep_zeros: bool) -> Predictions:
+    cells = table.read(filled[:1], filled[1:])
+    present = ~np.isnan(cells.numbers) & (keep_zeros | (cells.numbers != 0))
+    rows, columns = np.nonzero(present)
+    down = Names(cells.names[0].distinct, cells.names[0].codes[rows])
+    titles, codes = np.unique([table.header[at] for at in filled[1:]], return_inverse=True)
+    across = Names(titles.tolist(), codes[columns])
+    if _mirna_share(down.distinct, mirnas) > _mirna_share(across.distinct, mirnas):
+        down, across, note = across, down, "read as a matrix of miRNAs by genes"
+    else:
+        note = "read as a matrix of genes by miRNAs"
+    return Predictions(table.name, across, [down], cells.numbers[present], "score", notes=[note])
+
+
+def _score_column(table: Table, spare: list[int], wanted: str | None, headed: bool) -> int | None:
+    if wanted:
+        at = table.find(heading(wanted)) if headed else None
+        if at is None or at not in spare:
+            names = examples((table.header[at] for at in spare if headed and table.numeric[at]), 12)
+            raise InputError(f"{table.name} has no scores under {excerpt(wanted)}; it has {names}.")
+        return at
+    if (named := table.find(*_CONTEXT, "score")) is not None and headed:
+        return named
+    if not headed:
+        numeric = [at for at in spare if is_number(table.header[at]) or table.numeric[at]]
+        likely = numeric
+    elif table.find("supporttype", "mirtarbaseid", *_SITE_TYPE) is not None:
+        return None
+    else:
+        numeric = [
+            at for at in spare if table.numeric[at] and not _NOT_A_SCORE.search(table.headings[at])
+        ]
+        likely = [at for at in numeric if _SCORE.search(table.headings[at])] or numeric
+    if len(likely) > 1:
+        raise InputError(
+            f"{table.name} has several columns that could be the score "
+            f"({examples(table.header[at] if headed else at + 1 for at in likely)}); "
+            + ("choose one with --prior-score." if headed else "add a header that calls one score.")
+        )
+    return likely[0] if likely else None
+
+
+def _read_pairs(
+    table: Table, filled: list[int], genes: Overlap, mirnas: Overlap, score: str | None
+) -> Predictions:
+    rows = [table.header, *table.sample]
+    shares = {at: _mirna_share(column(rows, at), mirnas) for at in filled}
+    family = table.find(*_FAMILY)
+    mirna = table.find(*_MIRNA, *_FAMILY)
+    if mirna is None:
+        mirna = max(filled, key=shares.__getitem__)
+    others = [at for at in filled if at not in (mirna, family)]
+    first = table.header[mirna]
+    headed = bool({*HEADINGS, *_MIRNA, *_GENE, *_FAMILY} & set(table.headings)) or not (
+        is_mirna_name(first) or mirnas([first]) or any(map(is_number, table.header))
+    )
+    headed = headed or table.has_header
+    named = [table.headings.index(word) for word in _GENE if word in table.headings]
+    gene = [at for at in named if at in others]
+    if not gene and others:
+        gene = [max(others, key=lambda at: (genes(column(rows, at)), not table.numeric[at], -at))]
+    if not gene:
+        raise InputError(f"{table.name} needs a column of miRNAs and a column of their targets.")
+    value = _score_column(table, [at for at in others if at not in gene], score, headed)
+    extras = {
+        "families": family,
+        "taxa": table.find(*_TAXON),
+        "support": table.find("supporttype"),
+        "type": table.find(*_SITE_TYPE) if value is None else None,
+    }
+    text = list(dict.fromkeys([mirna, *gene, *(at for at in extras.values() if at is not None)]))
+    text = [at for at in text if at != value]
+    cells = table.read(text, [] if value is None else [value], with_first_row=not headed)
+    columns = dict(zip(text, cells.names, strict=True))
+    extra = {role: columns[at] for role, at in extras.items() if at in columns}
+    found = Predictions(table.name, columns[mirna], [columns[at] for at in gene])
+    found.families, found.taxa = extra.get("families"), extra.get("taxa")
+    if "support" in extra:
+        found.refuted = extra["support"].where(lambda kind: kind.lower().startswith("non"))
+    if value is not None:
+        title = table.headings[value] if headed else "score"
+        found.scores = cells.numbers[:, 0]
+        found.score_name = "context" if title in _CONTEXT else title
+        found.notes.append(
+            f"scores from {excerpt(table.header[value]) if headed else f'column {value + 1}'}"
+        )
+    elif "type" in extra:
+        weights = np.array(list(map(site_weight, extra["type"].distinct)))
+        found.scores, found.score_name = weights[extra["type"].codes], "score"
+        found.notes.append("scores from the types of the sites")
+    if table.find(*_SITE_TYPE) is not None and (found.score_name == "context" or value is None):
+        transcript = table.find("transcriptid")
+        found.sites = columns[transcript] if transcript in columns else found.genes[0]
+    return found
+
+
+def read_predictions(
+    table: Table, genes: Overlap, mirnas: Overlap, score: str | None, keep_zeros: bool = False
+) -> Predictions:
+    """Read a prior of any layout. The user's own names settle which column or side is which."""
+    filled = [at for at, cell in enumerate(table.header) if cell or any(column(table.sample, at))]
+    if len(filled) > 1 and table.sample and _is_matrix(table, filled, genes, mirnas):
+        return _read_matrix(table, filled, mirnas, keep_zeros)
+    return _read_pairs(table, filled, genes, mirnas, score)
+
+
+def read_families(table: Table) -> list[tuple[str, str, str, str, str]]:
+    """The family, seed, species, name and accession of each miRNA in miR_Family_Info."""
+    wanted = ("mirfamily", "seedm8", "speciesid", "mirbaseid", "mirbaseaccession")
+    found = [table.find(word) for word in wanted]
+    columns = [at for at in found if at is not None]
+    if None in found[:4]:
+        raise InputError(
+            f"{table.name} is not TargetScan's miR_Family_Info, which has the columns miR family, "
+            "Seed+m8, Species ID and MiRBase ID."
+        )
+    rows = zip(*(names.tolist() for names in table.read(columns).names), strict=True)
+    return [(row[0], row[1], row[2], row[3], "".join(row[4:])) for row in rows]

@@ -1,0 +1,367 @@
+"""Tables from text, workbooks and pandas frames, read as columns of names and of numbers."""
+
+import csv
+import io
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from motifmir.account import Account
+from motifmir.errors import InputError
+from motifmir.formats.files import GIGABYTE, as_utf8, excerpt, read_bytes
+from motifmir.formats.layout import (
+    HEADINGS,
+    clean_cell,
+    column,
+    find_layout,
+    heading,
+    mostly_numbers,
+    split_rows,
+)
+from motifmir.formats.numbers import MISSING, AmbiguousNumberError, NumberStyle, number_style
+from motifmir.formats.workbooks import is_workbook, largest_sheet
+
+MAX_BYTES = 4 * GIGABYTE
+MAX_ROWS = 100_000_000
+MAX_COLUMNS = 250_000
+MAX_CELLS = 500_000_000
+_SAMPLE_LINES = 400
+_SAMPLE_BYTES = 150_000
+_SAMPLE_CELLS = 5_000
+
+
+class Names(NamedTuple):
+    """A column of text: row i holds `distinct[codes[i]]`."""
+
+    distinct: list[str]
+    codes: NDArray[np.intp]
+
+    def tolist(self) -> list[str]:
+        return [self.distinct[code] for code in self.codes.tolist()]
+
+    def where(self, test: Callable[[str], object]) -> NDArray[np.bool_]:
+        return np.array([bool(test(name)) for name in self.distinct], dtype=bool)[self.codes]
+
+    def take(self, rows: NDArray[np.bool_]) -> "Names":
+        codes = self.codes[rows]
+        used = np.bincount(codes, minlength=len(self.distinct)) > 0
+        distinct = [name for name, kept in zip(self.distinct, used, strict=True) if kept]
+        return Names(distinct, (np.cumsum(used) - 1)[codes])
+
+
+class Cells(NamedTuple):
+    """The chosen columns, without empty rows. `numbers` is rows x columns, NaN where missing."""
+
+    names: list[Names]
+    numbers: NDArray[np.float64]
+
+
+def _names(values: pd.Series) -> Names:
+    codes, written = pd.factorize(values)
+    cleaned = [clean_cell(str(value)) for value in written.tolist()]
+    merged, distinct = pd.factorize(np.array([*cleaned, ""], dtype=object))  # -1 is missing
+    return Names(distinct.tolist(), merged[codes])
+
+
+class Table(ABC):
+    """A table whose first rows have been looked at, so that a reader can choose its columns."""
+
+    name: str
+    header: list[str]
+    sample: list[list[str]]
+    delimiter = "\t"
+    unnamed_rows = False
+    #: True when the header is known not to be a row of data.
+    has_header = False
+    #: The lines above the table.
+    preamble: Sequence[str] = ()
+
+    @cached_property
+    def headings(self) -> list[str]:
+        return list(map(heading, self.header))
+
+    @cached_property
+    def numeric(self) -> list[bool]:
+        """For each column, whether its first rows hold numbers."""
+        rows = self.sample[: max(15, _SAMPLE_CELLS // len(self.header))]
+        return [
+            mostly_numbers(column(rows, at))
+            or (not set(column(rows, at)) - MISSING and mostly_numbers(column(self.sample, at)))
+            for at in range(len(self.header))
+        ]
+
+    def find(self, *headings: str) -> int | None:
+        """The column under the first of `headings` that the table has."""
+        return next((self.headings.index(h) for h in headings if h in self.headings), None)
+
+    @abstractmethod
+    def _frame(self, text: list[int], numbers: list[int], with_first_row: bool) -> pd.DataFrame:
+        """The chosen columns, labelled by position, with as many numbers converted as is quick."""
+
+    @abstractmethod
+    def _place(self, row: int, with_first_row: bool) -> str: ...
+
+    def _style(self, numbers: list[int], more: Sequence[str] = ()) -> NumberStyle:
+        cells = (row[at] for row in self.sample for at in numbers if at < len(row))
+        try:
+            return number_style([*islice(cells, _SAMPLE_CELLS), *more], self.delimiter)
+        except AmbiguousNumberError as error:
+            raise InputError(
+                f"{self.name}: in {error} the comma could be a decimal mark or group thousands. "
+                "Save the table with decimal points and no thousands separator."
+            ) from None
+
+    def read(
+        self, text: Sequence[int], numbers: Sequence[int] = (), with_first_row: bool = False
+    ) -> Cells:
+        """Read columns by position. `with_first_row` says that the header is a row of data."""
+        text, numbers = list(text), list(numbers)
+        frame = self._frame(text, numbers, with_first_row)
+        names = [_names(frame[at]) for at in text]
+        kinds = frame.dtypes.to_dict()
+        if unread := [at for at in numbers if kinds[at].kind not in "fiub"]:
+            frame = pd.concat(
+                [frame.drop(columns=unread), self._convert(frame[unread], numbers, with_first_row)],
+                axis=1,
+            )
+        values = frame[numbers].to_numpy(dtype=np.float64, na_value=np.nan)
+        filled = ~np.isnan(values).all(axis=1)
+        for each in names:
+            filled |= each.where(lambda name: name and not name.startswith(("!", "```")))
+        if not filled.any():
+            raise InputError(f"{self.name} has a header but no rows.")
+        return Cells(
+            [each.take(filled) for each in names], values if filled.all() else values[filled]
+        )
+
+    def _convert(
+        self, frame: pd.DataFrame, numbers: list[int], with_first_row: bool
+    ) -> pd.DataFrame:
+        """Columns that hold more than plain numbers, converted one distinct cell at a time."""
+        codes, written = pd.factorize(frame.to_numpy(dtype=object).ravel())
+        texts = [cell.strip() for cell in written if isinstance(cell, str)]
+        style = self._style(numbers, [cell for cell in texts if "," in cell][:20])
+        values = np.full(len(written) + 1, np.nan)
+        for code, cell in enumerate(written):
+            try:
+                values[code] = style.parse(cell) if isinstance(cell, str) else float(cell)
+            except (ValueError, TypeError, OverflowError):
+                row, at = divmod(int(np.argmax(codes == code)), frame.shape[1])
+                label = "" if with_first_row else self.header[frame.columns[at]]
+                raise InputError(
+                    f"{self.name}, {self._place(row, with_first_row)}, column "
+                    f"{excerpt(label) or frame.columns[at] + 1}: '{excerpt(str(cell))}' is not a "
+                    "number like the others. Mend it, or leave the cell empty."
+                ) from None
+        return pd.DataFrame(values[codes].reshape(frame.shape), frame.index, frame.columns)
+
+    def text_rows(self) -> list[list[str]]:
+        """Every row as text, the header included."""
+        columns = self.read(range(len(self.header)), with_first_row=True).names
+        return [list(row) for row in zip(*(each.tolist() for each in columns), strict=True)]
+
+    def name_lists(self) -> list[list[str]]:
+        """The distinct names in each column of a list, which may have a header or not."""
+        rows = self.text_rows()
+        if len(rows) == 1:
+            return [list(filter(None, rows[0]))]  # names along one line
+        return [list(dict.fromkeys(filter(None, names))) for names in zip(*rows, strict=True)]
+
+    @staticmethod
+    def without_heading(names: list[str], is_known: Callable[[str], bool]) -> list[str]:
+        titled = names and not is_known(names[0]) and heading(names[0]) in HEADINGS | {"x"}
+        return names[1:] if titled else names
+
+
+class FrameTable(Table):
+    """A pandas frame. Its index is the first column, unless it only numbers the rows."""
+
+    has_header = True
+
+    def __init__(self, frame: pd.DataFrame, name: str) -> None:
+        if frame.empty:
+            raise InputError(f"{name} is empty.")
+        numbered = frame.index.name is None and frame.index.dtype.kind in "iu"
+        # Entrez IDs make an index of whole numbers too; then the frame has no column of text.
+        if numbered and (
+            isinstance(frame.index, pd.RangeIndex)
+            or len(frame.select_dtypes("number").columns) < frame.shape[1]
+        ):
+            labels = list(frame.columns)
+            frame = frame.reset_index(drop=True)
+        else:
+            labels = [*(label or "" for label in frame.index.names), *frame.columns]
+            frame = (
+                frame.set_axis(range(frame.shape[1]), axis=1)
+                .rename_axis([f"level {at}" for at in range(frame.index.nlevels)])
+                .reset_index()
+            )
+        self.name, self.header = name, [clean_cell(str(label)) for label in labels]
+        self._data = frame.set_axis(range(len(labels)), axis=1)
+        head = self._data.head(max(15, _SAMPLE_CELLS // len(labels))).astype(object)
+        self.sample = [list(map(str, row)) for row in head.where(head.notna(), "").to_numpy()]
+
+    def _frame(self, text: list[int], numbers: list[int], with_first_row: bool) -> pd.DataFrame:
+        frame = self._data[text + numbers]
+        if with_first_row and not numbers:
+            first = pd.DataFrame([[self.header[at] for at in text]], columns=text)
+            return pd.concat([first, frame.astype(object)], ignore_index=True)
+        return frame
+
+    def _place(self, row: int, with_first_row: bool) -> str:
+        return f"row {row + 1}"
+
+
+class TextTable(Table):
+    """Delimited text, given as UTF-8 with Unix line ends."""
+
+    def __init__(self, text: bytes, name: str) -> None:
+        self.name, self._text = name, text
+        self._lines = _top_lines(text)
+        if max(max(map(line.count, "\t;,")) for line in self._lines) > MAX_COLUMNS:
+            raise InputError(f"{name} is too large: the limit is {MAX_COLUMNS:,} columns.")
+        try:
+            layout = find_layout(self._lines)
+        except csv.Error:
+            raise InputError(
+                f"{name} is not a table: a cell is too long, or a quote is never closed."
+            ) from None
+        if layout is None:
+            raise InputError(f"{name} holds no table.")
+        self.delimiter, self.header, self.sample = layout.delimiter, layout.header, layout.sample
+        self.has_header = self.unnamed_rows = layout.unnamed_rows
+        self._layout = layout
+        self.preamble = self._lines[: layout.first_line]
+
+    def _start(self, with_first_row: bool) -> int:
+        keeps_shape = with_first_row and not self.unnamed_rows
+        return self._layout.first_line if keeps_shape else self._layout.body_line
+
+    def _place(self, row: int, with_first_row: bool) -> str:
+        return f"line {self._start(with_first_row) + row + 1}"
+
+    def _body(self, with_first_row: bool) -> io.BytesIO:
+        stream = io.BytesIO(self._text)
+        stream.seek(sum(len(line.encode()) for line in self._lines[: self._start(with_first_row)]))
+        return stream
+
+    def _frame(self, text: list[int], numbers: list[int], with_first_row: bool) -> pd.DataFrame:
+        body, width = self._body(with_first_row), len(self.header)
+        fields, rows = _fields_a_line(self._text, body.tell(), self.delimiter)
+        if rows > MAX_ROWS or rows * (len(text) + len(numbers)) > MAX_CELLS:
+            raise InputError(
+                f"{self.name} is too large: the limits are {MAX_ROWS:,} rows and "
+                f"{MAX_CELLS:,} values."
+            )
+        if self.delimiter == " " or fields != {width}:
+            body = self._regular(with_first_row, max(numbers, default=0))
+        style = self._style(numbers)
+        as_text = text + numbers if style.grouped else text
+        # Categories spare a string for each cell, but cost more when few names repeat.
+        kind = "category" if len(numbers) < 3 else object
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # _convert sorts them out
+                frame = pd.read_csv(
+                    body,
+                    sep="\t" if self.delimiter == " " else self.delimiter,
+                    header=None,
+                    names=range(width),
+                    usecols=text + numbers,
+                    dtype=dict.fromkeys(as_text, kind),
+                    decimal=style.decimal,
+                    keep_default_na=False,
+                    na_values={at: _QUICK_MISSING for at in numbers},
+                    skip_blank_lines=False,
+                    skipinitialspace=True,
+                )
+        except (ValueError, OverflowError):  # pandas' parser errors are ValueErrors
+            self._regular(with_first_row, 0)  # names the line, if it is a matter of quotes
+            raise InputError(f"{self.name} has a quote that is never closed, or no rows.") from None
+        if with_first_row and self.unnamed_rows and not numbers:
+            first = pd.DataFrame([[self.header[at] for at in text]], columns=text)
+            return pd.concat([first, frame.astype(object)], ignore_index=True)
+        return frame
+
+    def _regular(self, with_first_row: bool, last_number: int) -> io.BytesIO:
+        """The body with every row of full width. A row that has lost or gained cells is refused."""
+        width, regular = len(self.header), io.StringIO()
+        delimiter = "\t" if self.delimiter == " " else self.delimiter
+        writer = csv.writer(regular, delimiter=delimiter, lineterminator="\n")
+        lines = io.TextIOWrapper(self._body(with_first_row), "utf-8")
+        row = 0
+        try:
+            for row, cells in split_rows(lines, self.delimiter):
+                problem = None
+                if any("\n" in cell and delimiter in cell for cell in cells):
+                    problem = "a quote is opened and not closed"
+                elif len(cells) != width and cells and cells[0].startswith(("#", "!", "```")):
+                    cells = []
+                elif "".join(cells[width:]).strip() or (
+                    len(cells) <= last_number and "".join(cells[1:]).strip()
+                ):
+                    problem = f"it has {len(cells)} cells, but the table has {width} columns"
+                if problem:
+                    raise InputError(f"{self.name}, {self._place(row, with_first_row)}: {problem}.")
+                writer.writerow(cells[:width] + [""] * (width - len(cells)))
+        except csv.Error:
+            place = self._place(row + 1, with_first_row)
+            raise InputError(f"{self.name}, {place}: a quote is opened and not closed.") from None
+        if not regular.tell():
+            raise InputError(f"{self.name} has a header but no rows.")
+        return io.BytesIO(regular.getvalue().encode())
+
+
+_QUICK_MISSING = ["", "NA", "NaN", "nan", "NULL", "null"]
+
+
+def _top_lines(text: bytes) -> list[str]:
+    """The comments that open a file, and enough lines after them to tell its layout."""
+    lines, size, counted = [], 0, 0
+    for line in islice(io.BytesIO(text), 100 * _SAMPLE_LINES):
+        lines.append(line.decode())
+        if line.strip() and not line.startswith((b"#", b"!", b'"#', b'"!')):
+            size, counted = size + len(line), counted + 1
+        if counted == _SAMPLE_LINES or (counted >= 30 and size > _SAMPLE_BYTES):
+            break
+    return lines
+
+
+def _fields_a_line(text: bytes, start: int, delimiter: str) -> tuple[set[int], int]:
+    """The numbers of fields that lines have, and how many lines there are.
+
+    pandas pads a short row and, when it reads only some columns, cuts a long one without a word.
+    """
+    marks = bytes(byte for byte in range(256) if byte not in (delimiter + '\n"').encode())
+    skeleton = text.translate(None, marks)[len(text[:start].translate(None, marks)) :]
+    rows = skeleton.count(b"\n") + 1
+    if rows > MAX_ROWS:
+        return set(), rows
+    skeleton = skeleton.replace(b'""', b"").removesuffix(b"\n") + b"\n"
+    first = skeleton[: skeleton.index(b"\n") + 1]
+    alike = b'"' not in first and skeleton.count(first) * len(first) == len(skeleton)
+    return ({len(first)} if alike and text[start : start + 1] else set()), rows
+
+
+def open_table(source: object, account: Account, role: str) -> Table:
+    """Open a file or a frame, and enter it in `account`."""
+    if isinstance(source, pd.DataFrame):
+        return FrameTable(source, f"the {role} frame")
+    if isinstance(source, list | tuple | pd.Series | pd.Index):
+        return FrameTable(pd.DataFrame({"name": list(source)}), f"the {role} list")
+    path = Path(str(source))
+    data = read_bytes(path, MAX_BYTES)
+    account.add_file(role, path)
+    if is_workbook(data):
+        data, title = largest_sheet(data, str(path))
+        if title:
+            account.transformed(role, f"read its largest sheet, {excerpt(title)}")
+    return TextTable(as_utf8(data, str(path)), str(path))

@@ -1,0 +1,88 @@
+"""The forms that one miRNA's name takes in different files."""
+
+import re
+from typing import NamedTuple
+
+from motifmir.errors import SettingsError
+
+#: NCBI taxonomy IDs of the species in TargetScan's downloads, by miRBase's prefix.
+TAXA = {
+    "hsa": "9606", "mmu": "10090", "rno": "10116", "ptr": "9598", "mml": "9544", "cfa": "9615",
+    "bta": "9913", "mdo": "13616", "gga": "9031", "xtr": "8364", "dre": "7955", "dme": "7227",
+    "cel": "6239",
+}  # fmt: skip
+PREFIXES = {taxon: prefix for prefix, taxon in TAXA.items()}
+_COMMON_NAMES = {"human": "hsa", "mouse": "mmu", "rat": "rno", "zebrafish": "dre", "fly": "dme"}
+
+_NAME = re.compile(r"(?:([a-z]{3,4}\d?)-)?(mir|let|lin|lsy|bantam)(?:-?(\d.*)|-(.+))?")
+_ISOMIR_OR_PROBE = re.compile(r"(?<=[35]p)\.\d$|(?<=-\d)(\d*[a-z]?)\.\d$|(?:_x)?_st$")
+_ARM = re.compile(r"-[35]p$|\*$")
+_ACCESSION = re.compile(r"mi(mat)?\d{7}")
+
+
+class MirnaKey(NamedTuple):
+    """`species` is empty for a name without a prefix. `stem` keeps the arm: mir-21-5p."""
+
+    species: str
+    stem: str
+
+    @property
+    def armless(self) -> str:
+        return _ARM.sub("", self.stem)
+
+
+def _key(name: str) -> MirnaKey | None:
+    text = re.sub(r"[\u2010-\u2015\u2212]", "-", name.strip().lower())
+    if "-" in text:
+        text = _ISOMIR_OR_PROBE.sub(lambda found: found[1] or "", text)
+    else:  # R has made every dash a point, and a star one too
+        text = re.sub(r"\.$", "*", text)
+    text = re.sub(r"[._ ]", "-", text).replace("-star", "*").replace("microrna", "mir")
+    if found := _NAME.fullmatch(text):
+        return MirnaKey(found[1] or "", "-".join(filter(None, (found[2], found[3] or found[4]))))
+    return None
+
+
+def is_mirna_name(name: str) -> bool:
+    first = re.split(r"[/+|,;]", name)[0]
+    return bool(_key(first) or _ACCESSION.fullmatch(first.lower()))
+
+
+def mirna_keys(name: str) -> list[MirnaKey]:
+    """What a name stands for: one miRNA, or each of those merged in it, as in miR-15a/b-5p."""
+    first, *others = (part.strip() for part in re.split(r"[/+|,;]", name.lower()))
+    keys = [_key(first) or MirnaKey("", first if _ACCESSION.fullmatch(first) else name.casefold())]
+    if not is_mirna_name(first):
+        return keys
+    siblings = 0  # where the present run of names that differ only by a letter began
+    for part in others:
+        species, stem = keys[-1]
+        if part in ("5p", "3p"):
+            keys.append(MirnaKey(species, f"{keys[-1].armless}-{part}"))
+        elif letter := re.fullmatch(r"([a-z])(-[35]p|\*)?", part):
+            # In miR-15a/b-5p the arm is written once, for all.
+            arm = letter[2] or stem.removeprefix(keys[-1].armless)
+            keys[siblings:] = [
+                key._replace(stem=key.stem + arm) if key.stem == key.armless else key
+                for key in keys[siblings:]
+            ]
+            keys.append(
+                MirnaKey(
+                    species, re.sub(r"[a-z]?$", "", keys[-1].armless, count=1) + letter[1] + arm
+                )
+            )
+        elif key := _key(f"mir-{part}" if part[:1].isdecimal() else part):
+            siblings = len(keys)
+            keys.append(MirnaKey(key.species or species, key.stem))
+        elif _ACCESSION.fullmatch(part):
+            keys.append(MirnaKey("", part))
+    return keys
+
+
+def species_prefix(species: str) -> str:
+    """miRBase's prefix for a species given by prefix, taxonomy ID or common name."""
+    word = species.strip().lower()
+    prefix = PREFIXES.get(word) or _COMMON_NAMES.get(word, word)
+    if not re.fullmatch(r"[a-z]{3,4}\d?|\d+", prefix):
+        raise SettingsError("--species takes miRBase's prefix, such as hsa, or a taxonomy ID.")
+    return prefix
