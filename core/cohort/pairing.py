@@ -85,9 +85,11 @@ def pair_tables(
         refuse_repeats(mirna.name, mirna.columns)
         samples = samples_by_name(mrna.columns, mirna.columns)
     if len(samples) < MIN_SAMPLES:
+        common = "only one sample" if samples else "no sample names"
         raise InputError(
-            f"{mrna.name} and {mirna.name} have {'only one sample' if samples else 'no sample names'} in common."
-            f"\n  {mrna.name} has {examples(mrna.columns)}\n  {mirna.name} has {examples(mirna.columns)}\n"
+            f"{mrna.name} and {mirna.name} have {common} in common.\n"
+            f"  {mrna.name} has {examples(mrna.columns)}\n"
+            f"  {mirna.name} has {examples(mirna.columns)}\n"
             + (f"{sheet.name} must pair at least {MIN_SAMPLES}." if sheet else _SHEET_ADVICE)
         )
     for table, role in zip((mrna, mirna), _ROLES, strict=True):

@@ -89,9 +89,9 @@ def _bed_columns(cells: list[str]) -> dict[str, int]:
     start, end, thick_start, thick_end = (_number(cells[at]) for at in (1, 2, 6, 7))
     if start <= thick_start <= thick_end <= end and cells[8] == "0":
         return _BED
-    if len(cells) >= 12 and cells[9] == str(len(cells[10].strip(",").split(","))):
-        if cells[11].split(",")[0] == "0":
-            return _BED
+    starts = cells[11].strip(",").split(",") if len(cells) >= 12 else [""]
+    if starts[0] == "0" and cells[9] == str(len(starts)):
+        return _BED
     return _BED | {"signal": 6, "offset": 9}
 
 

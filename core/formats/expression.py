@@ -65,13 +65,13 @@ def _result_columns(table: Table, numeric: list[int]) -> set[int]:
     return set()
 
 
+def _blank(table: Table, at: int) -> bool:
+    return not set(column(table.sample, at)) - MISSING
+
+
 def _label_columns(table: Table) -> list[int]:
     """Columns of text or of IDs; failing those, the first column if it holds whole numbers."""
-    filled = (
-        [at for at in range(len(table.header)) if set(column(table.sample, at)) - MISSING]
-        if not all(table.numeric[1:])
-        else range(len(table.header))
-    )
+    filled = [at for at in range(len(table.header)) if table.numeric[at] or not _blank(table, at)]
     labels = [
         at
         for at in filled
@@ -105,8 +105,7 @@ def _sample_columns(table: Table, labels: list[int], account: Account, role: str
     numeric = [
         at
         for at, cell in enumerate(table.header)
-        if at not in labels
-        and (table.numeric[at] or (cell and not set(column(table.sample, at)) - MISSING))
+        if at not in labels and (table.numeric[at] or (cell and _blank(table, at)))
     ]
     others = _result_columns(table, numeric)
     others |= {at for at in numeric if table.headings[at] in _ANNOTATIONS}

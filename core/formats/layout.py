@@ -119,9 +119,14 @@ def _header_and_body(rows: list[list[str]], width: int) -> tuple[int, int]:
     if not above:
         best = max(wide, key=lambda at: known[at] if first_data is None else 0, default=0)
         return best, best + 1
-    # Among a row of groups, the names and a row of units, the names are the most varied.
-    best = max(above, key=lambda at: (len(set(rows[at]) - {""}) + known[at], at))
-    return best, above[-1] + 1
+    # Among a row of groups, the names and a row of units, the names are the most varied. Many
+    # such rows and no known word mean a table without a header, whose last rows misled.
+    likely = [at for at in above if known[at]] or above[: 1 if len(above) > 3 else 3]
+    best = max(likely, key=lambda at: (len(set(rows[at]) - {""}) + known[at], -at))
+    below = rows[best + 1]
+    names = [cell for at, cell in enumerate(below[:60]) if at not in numeric]
+    units = best + 1 in above and (len(numeric) > 2 or not any(names))
+    return best, best + 1 + units
 
 
 def find_layout(lines: list[str]) -> Layout | None:

@@ -87,7 +87,7 @@ def number_style(cells: Iterable[str], delimiter: str) -> NumberStyle:
         raise AmbiguousNumberError(commas[0])
     if any(cell.count(".") > 1 for cell in points):
         return NumberStyle(",", grouped=True)
-    if points and grouped_by(".", points) and among_counts and delimiter == ";":
-        if sum(len(cell) == 3 for cell in whole) >= 2:
-            return NumberStyle(",", grouped=True)
+    hundreds = sum(len(cell) == 3 for cell in whole)
+    if points and grouped_by(".", points) and among_counts and delimiter == ";" and hundreds >= 2:
+        return NumberStyle(",", grouped=True)
     return NumberStyle()

@@ -163,7 +163,7 @@ def _read_pairs(
         found.scores = cells.numbers[:, 0]
         found.score_name = "context" if title in _CONTEXT else title
         found.notes.append(
-            f"scores from {excerpt(table.header[value]) if headed else f'column {value + 1}'}"
+            f"scores from column {excerpt(table.header[value]) if headed else value + 1}"
         )
     elif "type" in extra:
         weights = np.array(list(map(site_weight, extra["type"].distinct)))

@@ -36,6 +36,7 @@ MAX_CELLS = 500_000_000
 _SAMPLE_LINES = 400
 _SAMPLE_BYTES = 150_000
 _SAMPLE_CELLS = 5_000
+_QUICK_MISSING = ["", "NA", "NaN", "nan", "NULL", "null"]
 
 
 class Names(NamedTuple):
@@ -189,23 +190,17 @@ class FrameTable(Table):
     def __init__(self, frame: pd.DataFrame, name: str) -> None:
         if frame.empty:
             raise InputError(f"{name} is empty.")
-        numbered = frame.index.name is None and frame.index.dtype.kind in "iu"
-        # Entrez IDs make an index of whole numbers too; then the frame has no column of text.
-        if numbered and (
-            isinstance(frame.index, pd.RangeIndex)
-            or len(frame.select_dtypes("number").columns) < frame.shape[1]
-        ):
-            labels = list(frame.columns)
-            frame = frame.reset_index(drop=True)
-        else:
-            labels = [*(label or "" for label in frame.index.names), *frame.columns]
-            frame = (
-                frame.set_axis(range(frame.shape[1]), axis=1)
-                .rename_axis([f"level {at}" for at in range(frame.index.nlevels)])
-                .reset_index()
-            )
+        # Whole numbers as the index of a frame with no text in it are IDs, such as Entrez's.
+        has_text = any(kind.kind not in "fiub" for kind in frame.dtypes)
+        counting = isinstance(frame.index, pd.RangeIndex) or (
+            frame.index.dtype.kind in "iu" and has_text
+        )
+        parts, labels = [frame.reset_index(drop=True)], list(frame.columns)
+        if frame.index.name is not None or not counting:
+            parts.insert(0, frame.index.to_frame(index=False, allow_duplicates=True))
+            labels = [*(label or "" for label in frame.index.names), *labels]
         self.name, self.header = name, [clean_cell(str(label)) for label in labels]
-        self._data = frame.set_axis(range(len(labels)), axis=1)
+        self._data = pd.concat(parts, axis=1, ignore_index=True)
         head = self._data.head(max(15, _SAMPLE_CELLS // len(labels))).astype(object)
         self.sample = [list(map(str, row)) for row in head.where(head.notna(), "").to_numpy()]
 
@@ -279,7 +274,7 @@ class TextTable(Table):
                     dtype=dict.fromkeys(as_text, kind),
                     decimal=style.decimal,
                     keep_default_na=False,
-                    na_values={at: _QUICK_MISSING for at in numbers},
+                    na_values=dict.fromkeys(numbers, _QUICK_MISSING),
                     skip_blank_lines=False,
                     skipinitialspace=True,
                 )
@@ -320,9 +315,6 @@ class TextTable(Table):
         return io.BytesIO(regular.getvalue().encode())
 
 
-_QUICK_MISSING = ["", "NA", "NaN", "nan", "NULL", "null"]
-
-
 def _top_lines(text: bytes) -> list[str]:
     """The comments that open a file, and enough lines after them to tell its layout."""
     lines, size, counted = [], 0, 0
@@ -360,8 +352,14 @@ def open_table(source: object, account: Account, role: str) -> Table:
     path = Path(str(source))
     data = read_bytes(path, MAX_BYTES)
     account.add_file(role, path)
+    table = table_from_bytes(data, str(path), account, role)
+    account.count(role, "lines above the table skipped", len(table.preamble))
+    return table
+
+
+def table_from_bytes(data: bytes, name: str, account: Account, role: str) -> Table:
     if is_workbook(data):
-        data, title = largest_sheet(data, str(path))
+        data, title = largest_sheet(data, name)
         if title:
             account.transformed(role, f"read its largest sheet, {excerpt(title)}")
-    return TextTable(as_utf8(data, str(path)), str(path))
+    return TextTable(as_utf8(data, name), name)
