@@ -1,0 +1,68 @@
+"""Writing a GroupMiR result to a folder, and reading it back."""
+
+import zipfile
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motifmir.cohort.records import Cohort
+from motifmir.errors import InputError
+from motifmir.formats.folder import read_run_record, result_folder
+from motifmir.formats.tsv import write_tsv
+from motifmir.groupmir.posterior import Posterior
+from motifmir.groupmir.result import GroupMirResult
+
+POSTERIOR_FILE = "posterior.npz"
+TABLES = ("edges", "groups", "members", "trace", "group_count")
+_NAMES = ("genes", "mirnas", "samples", "conditions", "covariate_names")
+_NUMBERS = ("mrna", "mirna", "pair_mirna", "pair_gene", "pair_score", "covariates")
+
+
+def write_groups(result: GroupMirResult, folder: Path | str, overwrite: bool = False) -> None:
+    """Write the result folder, whole or not at all."""
+    with result_folder(Path(folder), result.record, overwrite) as partial:
+        for table in TABLES:
+            write_tsv(partial / f"{table}.tsv", getattr(result, table), digits=8)
+        _write_posterior(result, partial / POSTERIOR_FILE)
+
+
+def _write_posterior(result: GroupMirResult, path: Path) -> None:
+    arrays: dict[str, Any] = {f.name: getattr(result.posterior, f.name) for f in fields(Posterior)}
+    for name in _NAMES + _NUMBERS:
+        if (value := getattr(result.cohort, name)) is not None:
+            arrays[f"cohort_{name}"] = np.asarray(value, dtype=str if name in _NAMES else None)
+    # Narrow integers save most of what compression would, and take no time.
+    narrowed: dict[str, Any] = {name: _narrow(array) for name, array in arrays.items()}
+    np.savez(path, **narrowed)
+
+
+def _narrow(array: NDArray[Any]) -> NDArray[Any]:
+    if array.dtype.kind != "i":
+        return array
+    return array.astype(np.min_scalar_type(array.max(initial=0)))
+
+
+def _widen(array: NDArray[Any], kind: type) -> NDArray[Any]:
+    return array.astype(kind) if array.dtype.kind == "u" else array
+
+
+def read_groups(folder: Path | str) -> GroupMirResult:
+    """The result that `write_groups` saved. Its cohort has no `weights` and an empty account."""
+    folder = Path(folder)
+    record = read_run_record(folder)
+    if record.get("command") != "groupmir":
+        raise InputError(f"{folder} does not hold a result of groupmir.")
+    record.pop("files", None)
+    try:
+        with (folder / POSTERIOR_FILE).open("rb") as stream, np.load(stream) as saved:
+            posterior = Posterior(*(_widen(saved[f.name], np.int32) for f in fields(Posterior)))
+            values: dict[str, Any] = {}
+            for name in _NAMES + _NUMBERS:
+                if (array := saved.get(f"cohort_{name}")) is not None:
+                    values[name] = array.tolist() if name in _NAMES else _widen(array, np.int64)
+        return GroupMirResult(Cohort(**values), posterior, record)
+    except (zipfile.BadZipFile, EOFError, KeyError, TypeError, ValueError):
+        raise InputError(f"{folder / POSTERIOR_FILE} is damaged.") from None

@@ -1,0 +1,109 @@
+"""Weighing a column with its genes summed out, and exchanging whole columns on that basis.
+
+Given a column's miRNAs, effect and openness θ = logit π, its genes join independently, each with
+log odds θ + its potentials + its log likelihood ratio. So the sum over all gene sets is a product.
+"""
+
+import math
+
+from numpy.random import Generator
+
+from motifmir.groupmir.default_model import (
+    NO_SITE,
+    default_evidence,
+    is_allowed,
+    log_group_prior,
+)
+from motifmir.groupmir.numerics import accept, softplus, sum_softplus
+from motifmir.groupmir.paper_model import log_effect_prior, paper_evidence
+from motifmir.groupmir.state import ALPHA, NO_SLOT, Model, State, mirnas_of, set_active
+from motifmir.jit import inplace_kernel, summing_kernel
+
+#: Up to two slots, the second NO_SLOT unless the first is used.
+Slots = tuple[int, int]
+
+
+@summing_kernel
+def sum_potentials(model: Model, state: State, slot: int, offset: float) -> None:
+    """Put in `potential` each gene's Σ_j w_ij v_jk, plus `offset`.
+
+    The default model averages over sites, since the miRNAs of a family all have the same one.
+    """
+    out, mirnas = state.potential, mirnas_of(state, slot)
+    share = 1.0 if model.published else 1 / len(mirnas)
+    for gene in range(len(out)):
+        out[gene] = offset
+    for mirna in mirnas:
+        weights = model.weights[mirna]
+        for gene in range(len(out)):
+            out[gene] += weights[gene] * (share if weights[gene] > NO_SITE else 1.0)
+
+
+@inplace_kernel
+def weigh(model: Model, state: State, slot: int) -> float:
+    """The log posterior rate of an inactive column's miRNAs, log effect and openness.
+
+    Leaves each gene's log odds of joining in `log_odds`, ready for `draw_genes`.
+    """
+    openness, effect = state.openness[slot], state.effect[slot]
+    sum_potentials(model, state, slot, openness)
+    if model.published:
+        # The buffet's rate α π^(m − 1) (1 − π)^(N − m) dπ, as a density in θ.
+        entities = model.weights.shape[0] + model.weights.shape[1]
+        total = state.mirna_count[slot] * openness - (entities + 1) * softplus(openness)
+        total += math.log(state.scalars[ALPHA] * effect) + log_effect_prior(state, effect)
+        paper_evidence(model, state, slot)
+    else:
+        total = log_group_prior(model, state, slot) - sum_softplus(state.potential, state.tail)
+        default_evidence(model, state, slot)
+    log_odds, potential = state.log_odds, state.potential
+    for gene in range(len(log_odds)):
+        log_odds[gene] += potential[gene]
+    return total + sum_softplus(log_odds, state.tail)
+
+
+@inplace_kernel
+def draw_genes(model: Model, state: State, slot: int, rng: Generator) -> bool:
+    """Fill the column just weighed; return whether the prior allows the outcome.
+
+    Few genes join, so one random number finds the next that does.
+    """
+    count, none_yet, threshold = 0, 1.0, rng.random()
+    for gene, tail in enumerate(state.tail):
+        none_yet *= (tail if state.log_odds[gene] > 0 else 1.0) / (1 + tail)
+        if none_yet <= threshold:
+            state.genes[slot, count] = gene
+            count, none_yet, threshold = count + 1, 1.0, rng.random()
+    state.gene_count[slot] = count
+    return model.published or is_allowed(model, state, slot)
+
+
+@inplace_kernel
+def try_exchange(
+    model: Model, state: State, old: Slots, new: Slots, log_proposal_ratio: float, rng: Generator
+) -> bool:
+    """Replace the `old` columns by the `new`, whose genes are drawn here, or change nothing.
+
+    Columns enter one at a time, each weighed given those before it, and leave in reverse order.
+    The probabilities of their gene sets then cancel from the Metropolis-Hastings ratio.
+    """
+    log_ratio = log_proposal_ratio
+    for slot in (old[1], old[0]):
+        if slot != NO_SLOT:
+            set_active(model, state, slot, False)
+            log_ratio -= weigh(model, state, slot)
+    accepted = True
+    last = new[0] if new[1] == NO_SLOT else new[1]
+    for slot in new:
+        if slot != NO_SLOT and accepted:
+            log_ratio += weigh(model, state, slot)
+            if slot == last:  # most proposals fail, and then need no genes
+                accepted = accept(log_ratio, rng)
+            accepted = accepted and draw_genes(model, state, slot, rng)
+            set_active(model, state, slot, accepted)
+    if last == NO_SLOT:
+        accepted = accept(log_ratio, rng)
+    if not accepted:
+        for slot, active in ((new[0], False), (old[0], True), (old[1], True)):
+            set_active(model, state, slot, active)
+    return accepted

@@ -1,0 +1,63 @@
+"""From a cohort to the arrays that a chain samples from."""
+
+import numpy as np
+
+from motifmir.cohort.records import Cohort
+from motifmir.errors import InputError
+from motifmir.groupmir.calibration import Calibration, Pilot
+from motifmir.groupmir.candidates import make_proposals, paper_weights, target_correlation
+from motifmir.groupmir.numerics import Floats
+from motifmir.groupmir.settings import GAMMA_PRIORS, GroupMirSettings
+from motifmir.groupmir.state import Model
+
+MIN_CONTRASTS = 2
+#: Values further than this many standard deviations from their row's mean are pulled in.
+OUTLIER_LIMIT = 3.0
+
+
+def contrasts(cohort: Cohort, centre: bool) -> Floats:
+    """Samples × contrasts: an orthonormal basis of what baselines and covariates leave free."""
+    samples = len(cohort.samples)
+    known = np.ones((samples, int(centre)))
+    if cohort.covariates is not None:
+        known = np.hstack([known, cohort.covariates])
+    free = samples - known.shape[1]
+    if free < MIN_CONTRASTS:
+        raise InputError(
+            f"{samples} samples are too few: GroupMiR needs {samples - free + MIN_CONTRASTS}"
+            + (" with these covariates." if cohort.covariates is not None else ".")
+        )
+    return np.linalg.qr(known, mode="complete").Q[:, known.shape[1] :]
+
+
+def paper_model(cohort: Cohort, settings: GroupMirSettings) -> Model:
+    mrna, mirna = cohort.mrna, cohort.mirna
+    basis = contrasts(cohort, settings.centre)
+    if basis.shape[1] < len(basis):
+        mrna, mirna = mrna @ basis @ basis.T, mirna @ basis @ basis.T
+    correlation = target_correlation(cohort)
+    closest = (correlation - 2 * np.eye(len(mirna))).max(axis=1)
+    return Model(
+        published=True,
+        mirna=np.array(mirna, order="C"),
+        gram=mirna @ mirna.T,
+        weights=paper_weights(cohort),
+        proposals=make_proposals(correlation, np.clip(closest, 0.1, 0.3) ** 2),
+        mrna=np.array(mrna.T, order="C"),
+        gamma_priors=np.array([getattr(settings, name) for name in GAMMA_PRIORS], dtype=float),
+        fixed_alpha=float(settings.alpha or 1),
+    )
+
+
+def _without_outliers(expression: Floats, basis: Floats) -> Floats:
+    """Rows as contrasts. One wild sample could otherwise pair a gene with a miRNA by itself."""
+    adjusted = expression @ basis @ basis.T
+    limit = OUTLIER_LIMIT * np.sqrt(np.mean(adjusted**2, axis=1, keepdims=True))
+    return np.clip(adjusted, -limit, limit) @ basis
+
+
+def default_model(cohort: Cohort, settings: GroupMirSettings, pilot: Pilot) -> tuple[Model, int]:
+    """The calibrated model, and its number of hidden factors."""
+    basis = contrasts(cohort, settings.centre)
+    mrna, mirna = (_without_outliers(rows, basis) for rows in (cohort.mrna, cohort.mirna))
+    return Calibration(cohort, mrna, mirna, settings.alpha).fit(pilot)

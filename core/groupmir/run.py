@@ -1,0 +1,113 @@
+"""Running GroupMiR: build the model, then run chains until they agree."""
+
+import copy
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from motifmir.cohort.records import Cohort
+from motifmir.formats.folder import run_record
+from motifmir.groupmir.chain import Chain
+from motifmir.groupmir.convergence import judge_convergence
+from motifmir.groupmir.models import default_model, paper_model
+from motifmir.groupmir.posterior import Posterior
+from motifmir.groupmir.result import GroupMirResult
+from motifmir.groupmir.settings import GroupMirSettings
+from motifmir.groupmir.state import MAX_COLUMNS, Model, State
+from motifmir.groupmir.sweep import TRACE
+from motifmir.mcmc.chains import Workers
+from motifmir.mcmc.progress import progress_bar
+from motifmir.mcmc.seeds import stream
+from motifmir.mcmc.settings import Sampling
+
+FIRST_BURN_IN = 250
+FIRST_KEPT = 500
+PILOT_SWEEPS = 100
+# The first key of each random stream.
+CHAINS, PILOTS = 0, 1
+
+
+def find_groups(
+    cohort: Cohort,
+    settings: GroupMirSettings | None = None,
+    sampling: Sampling | None = None,
+    input_settings: Mapping[str, Any] | None = None,
+) -> GroupMirResult:
+    """Infer groups and interactions. `input_settings` only adds to the run record."""
+    settings, sampling = settings or GroupMirSettings(), sampling or Sampling()
+    account = copy.deepcopy(cohort.account)
+    if settings.centre:
+        for role in ("mrna", "mirna"):
+            account.transformed(role, "rows centred")
+    record = run_record(
+        "groupmir", {**(input_settings or {}), **asdict(settings), **asdict(sampling)}, account
+    )
+    # BLAS rounds differently on different numbers of threads.
+    with threadpool_limits(1), Workers(sampling.thread_count) as workers:
+
+        def pilot(model: Model, number: int) -> State:
+            chain = Chain(model, stream(sampling.seed, PILOTS, number), tuning=0)
+            with progress_bar(f"Measuring the noise, round {number + 1}", PILOT_SWEEPS) as progress:
+                workers.advance([chain], PILOT_SWEEPS, progress)
+            return chain.state
+
+        if settings.published:
+            model = paper_model(cohort, settings)
+        else:
+            model, record["hidden_factors"] = default_model(cohort, settings, pilot)
+        return _sample(cohort, model, record, _first_round(settings, sampling), sampling, workers)
+
+
+def _first_round(settings: GroupMirSettings, sampling: Sampling) -> tuple[int, int, int]:
+    """The burn-in, the sweeps of the first round with it, and the most sweeps in all."""
+    if sampling.iterations is not None:
+        burn_in = sampling.iterations // 2 if sampling.burn_in is None else sampling.burn_in
+        return burn_in, sampling.iterations, sampling.iterations
+    if sampling.burn_in is not None:
+        first = sampling.burn_in + FIRST_KEPT
+        return sampling.burn_in, first, max(first, settings.max_iterations)
+    first = min(FIRST_BURN_IN + FIRST_KEPT, settings.max_iterations)
+    return min(FIRST_BURN_IN, first // 2), first, settings.max_iterations
+
+
+def _sample(
+    cohort: Cohort,
+    model: Model,
+    record: dict[str, Any],
+    first_round: tuple[int, int, int],
+    sampling: Sampling,
+    workers: Workers,
+) -> GroupMirResult:
+    """While chains disagree, all their sweeps become burn-in and they run as long again."""
+    burn_in, iterations, most = first_round
+    indices = sampling.chain_indices
+    chains = [Chain(model, stream(sampling.seed, CHAINS, index), burn_in) for index in indices]
+    while True:
+        done = chains[0].sweeps
+        with progress_bar("Sampling", (iterations - done) * len(chains)) as progress:
+            workers.advance(chains, burn_in - done, progress)
+            for chain in chains:
+                chain.keep(iterations - burn_in)
+            workers.advance(chains, iterations - burn_in, progress)
+        posterior = Posterior.join([c.posterior(i) for c, i in zip(chains, indices, strict=True)])
+        result = summarise(
+            cohort, posterior, record | {"iterations": iterations, "burn_in": burn_in}
+        )
+        if result.record["convergence"]["converged"] or 2 * iterations > most:
+            return result
+        burn_in, iterations = iterations, 2 * iterations
+
+
+def summarise(cohort: Cohort, posterior: Posterior, record: Mapping[str, Any]) -> GroupMirResult:
+    """A result whose record is `record` with the verdict on these chains. Merging ends here too."""
+    result = GroupMirResult(cohort, posterior, dict(record))
+    result.record["convergence"] = judge_convergence(posterior, result.edge_estimates)
+    totals = dict(zip(TRACE, posterior.trace.sum(axis=(0, 1)), strict=True))
+    if totals["effects_proposed"]:
+        result.record["effect_acceptance"] = totals["effects_accepted"] / totals["effects_proposed"]
+    full = f"The limit of {MAX_COLUMNS} columns was reached, so there may be more groups."
+    if posterior.trace[..., TRACE.index("columns")].max() >= MAX_COLUMNS - 2:
+        result.record["warnings"] = list(dict.fromkeys([*record["warnings"], full]))
+    return result

@@ -1,0 +1,86 @@
+"""`motifmir groupmir`."""
+
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import click
+
+from motifmir.cli._cohort_options import cohort_options, pop_cohort
+from motifmir.cli._options import (
+    Decorator,
+    announce_compiling,
+    chain_index_option,
+    output_options,
+    pop_sampling,
+    sampling_options,
+    say,
+    show_account,
+)
+from motifmir.groupmir.settings import MODELS, GroupMirSettings
+
+
+def _gamma_option(name: str, what: str) -> Decorator:
+    return click.option(
+        f"--{name}",
+        type=(float, float),
+        default=getattr(GroupMirSettings, name.replace("-", "_")),
+        show_default=True,
+        metavar="SHAPE SCALE",
+        help=f"Paper model: the Gamma prior of {what}.",
+    )
+
+
+@click.command()
+@cohort_options
+@output_options("folder")
+@click.option(
+    "--model",
+    type=click.Choice(MODELS),
+    default=GroupMirSettings.model,
+    show_default=True,
+    help="'paper' is the model as published, which is not reliable on real cohorts.",
+)
+@click.option(
+    "--centre/--no-centre",
+    default=GroupMirSettings.centre,
+    show_default=True,
+    help="Subtract each row's mean, or leave rows as given.",
+)
+@click.option(
+    "--alpha",
+    type=float,
+    help="How readily groups form.  [default: learned; 1 in the paper model]",
+)
+@_gamma_option("mirna-effect-prior", "the precision of the miRNAs' own effects")
+@_gamma_option("baseline-prior", "the precision of the samples' baselines")
+@_gamma_option("effect-hyperprior", "the shape and scale of the groups' effects")
+@_gamma_option("noise-hyperprior", "the shape and scale of the noise precision")
+@sampling_options
+@click.option(
+    "--max-iterations",
+    default=GroupMirSettings.max_iterations,
+    show_default=True,
+    help="Give up on agreement rather than pass this many sweeps.",
+)
+@chain_index_option
+def command(output: Path, overwrite: bool, **values: Any) -> None:
+    """Find groups of miRNAs and the genes they repress, from paired expression."""
+    sampling = pop_sampling(values)
+    settings = GroupMirSettings(**{f.name: values.pop(f.name) for f in fields(GroupMirSettings)})
+
+    from motifmir.formats.folder import check_folder
+
+    check_folder(output, overwrite)
+    cohort, input_settings = pop_cohort(values)
+    show_account(cohort.account)
+
+    from motifmir.formats.groupmir_folder import write_groups
+    from motifmir.groupmir.run import find_groups
+
+    announce_compiling()
+    result = find_groups(cohort, settings, sampling, input_settings)
+    write_groups(result, output, overwrite)
+    for line in result.summary():
+        say(line)
+    say(f"Wrote {output}.")
