@@ -28,5 +28,5 @@ def warn_of_dates(names: Iterable[str], source: str, account: Account) -> None:
     if dates := list(filter(_DATE.fullmatch, names)):
         account.warn(
             f"{source} has {len(dates):,} gene names that a spreadsheet turned into dates "
-            f"({examples(dates, 30)}). They are left as they are; restore them to have them matched."
+            f"({examples(dates, 30)}). They are left so; restore them to have them matched."
         )

@@ -69,7 +69,7 @@ def design_matrix(
         blank = MISSING - {"None", "none", "NONE", "-"}  # these can name an untreated group
         if lacking := [s.name for s, cell in zip(samples, cells, strict=True) if cell in blank]:
             raise InputError(
-                f"{sheet} gives no {title} for {examples(lacking)}; fill it in or remove those rows."
+                f"{sheet} gives no {title} for {examples(lacking)}; fill it in or drop the rows."
             )
         before = len(kept)
         for name, values in _terms(title, cells, account).items():

@@ -54,7 +54,8 @@ def _listed(assay: _Assay, keep: Table, names: list[str], account: Account) -> s
         )
     if absent := [name for name in wanted if name not in matches]:
         account.warn(
-            f"{len(absent):,} names in {keep.name} are not in {assay.table.name}: {examples(absent)}."
+            f"{len(absent):,} names in {keep.name} are not in {assay.table.name}: "
+            f"{examples(absent)}."
         )
     chosen = {row for rows in matches.values() for row in rows}
     return {name for name, label in zip(names, labels, strict=True) if label in chosen}

@@ -19,7 +19,7 @@ from motifmir.gene_names import warn_of_dates
 from motifmir.mirna_names import PREFIXES, mirna_keys
 
 Indices = NDArray[np.int64]
-#: Shares of the shorter list of names: at or below the first is an error, below the second a warning.
+#: Matched shares of the shorter list of names that bring an error, and a warning.
 TOO_FEW, FEW = 0.02, 0.25
 _ADVICE = {
     "gene": "If they are different kinds of ID, add --gene-map.",
@@ -120,7 +120,8 @@ def _report(kind: str, side: Side, table: str, prior: str, account: Account) -> 
         raise InputError(f"{table} and {prior} have {count} {kind} names in common.{sides}{advice}")
     if share < FEW:
         account.warn(
-            f"Only {len(matched):,} of {len(ours):,} {kind}s are in the prior.{sides}{_ADVICE[kind]}"
+            f"Only {len(matched):,} of {len(ours):,} {kind}s are in the prior.{sides}"
+            + _ADVICE[kind]
         )
     if armless:
         account.warn(arms)
@@ -210,7 +211,7 @@ class Prior:
                 mirna, gene = divmod(int(faulty[0]), len(genes))
                 raise InputError(
                     f"{file} has {problem} weight for {mirnas[mirna]} and {genes[gene]}. "
-                    "--prior-weights needs one for every pair; for a list of candidates use --prior."
+                    "--prior-weights needs one for every pair; for candidates alone use --prior."
                 )
         account.count("prior", "weights used unchanged", len(weights))
         return np.ascontiguousarray(weights.reshape(len(mirnas), len(genes)).T)
@@ -250,7 +251,7 @@ def match_prior(
     species: str | None,
     account: Account,
 ) -> Prior:
-    """Keep the rows that apply, match their names to the mRNA and miRNA tables, and report how well."""
+    """Keep the rows that apply, match their names to the two tables, and report how well."""
     (mrna, mirna), (gene_map, aliases) = tables, maps
     account.count("prior", "rows read", len(found.mirnas.codes))
     account["prior"].transformations += found.notes
@@ -275,7 +276,7 @@ def match_prior(
     else:
         mirnas = _best_side("miRNA", mirna, [found.mirnas.take(kept)], aliases)
         if by_family:
-            advice = f"{found.file} has a row for each seed family; add --mirna-families miR_Family_Info.txt"
+            advice = f"{found.file} lists seed families; add --mirna-families miR_Family_Info.txt"
             if not mirnas.matches:
                 raise InputError(f"{advice} to expand them.")
             account.warn(f"{advice}, or only the miRNAs that it names get its targets.")

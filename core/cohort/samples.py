@@ -109,13 +109,15 @@ class SampleSheet:
     def name_column(self, names: list[str], assay: str) -> tuple[int, dict[str, str]]:
         """The column that names most of a table's samples, and what each of its cells names.
 
-        If both tables use the same names, the heading decides, and failing that mRNA comes first.
+        A heading that names the assay comes first. If both tables use the same names, a sheet
+        without a header has mRNA then miRNA, and one with a header has one column for both.
         """
         found = [pair_names(cells, names) for cells in self._columns]
 
-        def fit(at: int) -> tuple[int, bool, int]:
-            named = assay in heading(self._rows[0][at])
-            return len(found[at]), named, -at if assay == "mrna" else -abs(at - 1)
+        def fit(at: int) -> tuple[bool, int, bool]:
+            top = self._rows[0][at]
+            named = bool(found[at]) and top not in found[at] and assay in heading(top)
+            return named, len(found[at]), assay == "mirna" and at == 1 and top in found[at]
 
         best = max(range(len(found)), key=fit)
         return best, found[best]
@@ -145,13 +147,15 @@ class SampleSheet:
             refuse_repeats(file, [name for name in names if name in listed], replicated)
         positions = _positions(mrna), _positions(mirna)
         samples = []
-        for group in _linked(rows, name_columns + label):
+        groups = _linked(rows, name_columns + label)
+        relabelled = label and len(groups) < len(rows)  # else samples keep the mRNA table's names
+        for group in groups:
             names_of = [
                 sorted({found[row[at]] for row in group if row[at] in found}, key=natural_order)
                 for at, found in sides
             ]
             if all(names_of):
-                shared_label = group[0][label[0]] if label and len(names_of[0]) > 1 else ""
+                shared_label = group[0][label[0]] if relabelled else ""
                 first, second = (
                     [at for n in names for at in where[n]]
                     for names, where in zip(names_of, positions, strict=True)

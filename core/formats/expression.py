@@ -23,6 +23,7 @@ _RESULTS = {
 _ANNOTATIONS = {
     "chr", "chrom", "chromosome", "start", "end", "strand", "length", "width", "genelength",
     "effectivelength", "total", "sum", "mean", "average", "readcount", "gccontent", "gweight",
+    "description",
 }  # fmt: skip
 _IDENTIFIER = re.compile(r"(entrez|ncbi|hgnc|gene|probe|probeset)(gene)?(id)?|id|idref")
 _ROW_NUMBERS = ("", "x", "unnamed0", "index", "no")
@@ -121,7 +122,7 @@ def _sample_columns(table: Table, labels: list[int], account: Account, role: str
         raise InputError(f"{table.name} has no column of numbers, so it is not expression.")
     if unnamed := [at + 1 for at in samples if not table.header[at]]:
         raise InputError(f"{table.name}: column {unnamed[0]} holds numbers but has no name.")
-    if table.unnamed_rows and table.headings[1] in HEADINGS and 1 in samples:
+    if table.unnamed_rows and table.headings[1] in HEADINGS and table.numeric[1] > table.numeric[0]:
         raise InputError(f"{table.name}: the header has one name fewer than the rows have cells.")
     decimals = [cell for cell in table.header if is_number(cell) and re.search(r"[.,]\d\d", cell)]
     if 2 * len(decimals) > len(samples) and table.headings[labels[0]] not in {"", *HEADINGS}:

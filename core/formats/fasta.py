@@ -18,7 +18,7 @@ _LAYOUT = (string.whitespace + string.digits).encode()
 _ALLOWED = string.ascii_letters.encode() + GAPS + b"*?"
 _NUCLEOTIDES = b"ACGTUNacgtun" + GAPS
 _COMMENT = re.compile(rb"^[ \t]*(?:[;#]|```|//).*", re.MULTILINE)
-_INDENT = re.compile(rb"^[ \t]+(?=>)", re.MULTILINE)
+_INDENT = re.compile(rb"^(?:[ \t]|\xef\xbb\xbf)+(?=>)", re.MULTILINE)
 _FIRST_CONTENT = re.compile(rb"^[ \t]*([^;#`\s])", re.MULTILINE)
 _BIOMART_PLACEHOLDER = b"Sequenceunavailable"
 
@@ -41,33 +41,43 @@ def parse_sequences(text: bytes, name: str) -> Records:
     if first is None:
         raise InputError(f"{name} holds no sequences.")
     lines_a_record = {b">": None, b"@": 4}.get(first[1], 1)
-    count = text.count(b"\n") // lines_a_record if lines_a_record else text.count(b"\n>")
+    count = (
+        text.count(b"\n") // lines_a_record
+        if lines_a_record
+        else text.count(b"\n>", first.start(1)) + 1
+    )
     if count > MAX_RECORDS:
         raise InputError(f"{name} is too large: the limit is {MAX_RECORDS:,} sequences.")
     if first[1] == b">":
-        return _parse_fasta(text, first.start(1), name)
+        return _parse_fasta(text, name)
     if first[1] == b"@":
         return _parse_fastq(text, first.start(1), name)
     return _parse_lines(text, name)
 
 
-def _split_records(text: bytes, start: int) -> tuple[list[bytes], list[bytes]]:
-    parts = [record.partition(b"\n") for record in text[start + 1 :].split(b"\n>")]
-    return [part[0] for part in parts], [part[2].translate(None, _LAYOUT) for part in parts]
+def _split(text: bytes, name: str, first_line: int = 1) -> tuple[list[bytes], list[bytes]]:
+    """Headers and letters. The first entry has no header: it is what comes before any."""
 
+    def split(text: bytes) -> tuple[list[bytes], list[bytes]]:
+        parts = [record.partition(b"\n") for record in (b"\n" + text).split(b"\n>")]
+        return [part[0] for part in parts], [part[2].translate(None, _LAYOUT) for part in parts]
 
-def _parse_fasta(text: bytes, start: int, name: str) -> Records:
-    headers, letters = _split_records(text, start)
+    headers, letters = split(text)
     if b"".join(letters).translate(None, _ALLOWED):  # rare, so looked for only now
         text = _INDENT.sub(b"", _COMMENT.sub(b"", text))
-        _refuse_stray_characters(text, name)
-        headers, letters = _split_records(text, text.index(b">"))
+        _refuse_stray_characters(text, name, first_line)
+        return split(text)
+    return headers, letters
+
+
+def _parse_fasta(text: bytes, name: str) -> Records:
+    headers, letters = (column[1:] for column in _split(text, name))
     if _BIOMART_PLACEHOLDER in letters:
         letters = [b"" if sequence == _BIOMART_PLACEHOLDER else sequence for sequence in letters]
     return Records(b"\n".join(headers).decode().split("\n"), letters)
 
 
-def _refuse_stray_characters(text: bytes, name: str, first_line: int = 1) -> None:
+def _refuse_stray_characters(text: bytes, name: str, first_line: int) -> None:
     for number, line in enumerate(text.split(b"\n"), first_line):
         if not line.startswith(b">") and (stray := line.translate(None, _ALLOWED + _LAYOUT)):
             character = stray.decode(errors="replace")[0]
@@ -122,19 +132,14 @@ def stream_fasta(path: Path) -> Iterator[tuple[str, bytes]]:
     pieces: list[bytes] = []
     line = 1
     for block in read_line_blocks(path, MAX_STREAMED_BYTES):
-        for index, part in enumerate((b"\n" + block).split(b"\n>")):
-            if index:
-                if header is not None:
-                    yield header, b"".join(pieces)
-                header, pieces = part.partition(b"\n")[0].decode(errors="replace"), []
-            body = part.partition(b"\n")[2]
-            letters = body.translate(None, _LAYOUT)
-            if letters.translate(None, _ALLOWED):
-                _refuse_stray_characters(_COMMENT.sub(b"", block), str(path), line)
-                letters = _COMMENT.sub(b"", body).translate(None, _LAYOUT)
-            if letters and header is None:
-                raise InputError(f"{path} is not FASTA: it does not start with a '>' line.")
-            pieces.append(letters)
+        headers, letters = _split(block, str(path), line)
+        if letters[0] and header is None:
+            raise InputError(f"{path} is not FASTA: it does not start with a '>' line.")
+        pieces.append(letters[0])
+        for following, start in zip(headers[1:], letters[1:], strict=True):
+            if header is not None:
+                yield header, b"".join(pieces)
+            header, pieces = following.decode(errors="replace"), [start]
         check_size(path, sum(map(len, pieces)), 4 * GIGABYTE)
         line += block.count(b"\n")
     if header is None:

@@ -38,13 +38,13 @@ def excerpt(text: str) -> str:
     return printable + "..." * (len(text) > 60)
 
 
-def check_size(path: Path, size: int, limit: int) -> None:
-    """Refuse `path` if `size`, the bytes it holds once unpacked, is past a limit."""
+def check_size(path: Path, size: int, limit: int, packed: int | None = None) -> None:
+    """Refuse `path` if `size` bytes, unpacked from `packed` bytes, are past a limit."""
     if size > limit:
         raise InputError(
             f"{path} is too large: the limit for such a file is {limit // MEGABYTE:,} MB, unpacked."
         )
-    if size > SMALL_FILE and path.is_file() and size > MAX_EXPANSION * path.stat().st_size:
+    if packed is not None and size > max(SMALL_FILE, MAX_EXPANSION * packed):
         raise InputError(
             f"{path} is too large: it expands more than {MAX_EXPANSION} times, which is the limit "
             "for a compressed file. If it really is your data, unpack it first."
@@ -58,7 +58,8 @@ def _unpacked(path: Path, stream: io.BufferedReader, limit: int) -> Iterator[IO[
             yield unpacked
         return
     with zipfile.ZipFile(stream) as archive:
-        check_size(path, sum(member.file_size for member in archive.infolist()), limit)
+        size = sum(member.file_size for member in archive.infolist())
+        check_size(path, size, limit, path.stat().st_size)
         names = [n for n in archive.namelist() if not n.endswith("/") and "__MACOSX" not in n]
         if {"[Content_Types].xml", "mimetype"} & set(names):  # a workbook stays as it is
             stream.seek(0)
@@ -84,7 +85,7 @@ def read_chunks(path: Path, limit: int) -> Iterator[bytes]:
             with _unpacked(path, stream, limit) as unpacked:
                 while chunk := unpacked.read(_CHUNK):
                     size += len(chunk)
-                    check_size(path, size, limit)
+                    check_size(path, size, limit, named.tell() if named.seekable() else None)
                     yield chunk
         except (InputError, MemoryError):
             raise

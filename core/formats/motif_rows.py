@@ -40,7 +40,7 @@ def number_rows(lines: list[str], name: str, first_line: int) -> list[list[float
 def build_motif(
     place: str, identity: str, rows: Sequence[Sequence[float | None]], **details: Any
 ) -> MotifMatrix:
-    """A motif from counts or probabilities. Counts give the number of sites, unless it is stated."""
+    """A motif from counts or probabilities. Counts give the number of sites, unless stated."""
     if not 0 < len(rows) <= MAX_WIDTH:
         raise InputError(f"{place}: {excerpt(identity)} needs from 1 to {MAX_WIDTH:,} positions.")
     values = np.array(rows, dtype=np.float64)

@@ -197,7 +197,7 @@ class FrameTable(Table):
         )
         parts, labels = [frame.reset_index(drop=True)], list(frame.columns)
         if frame.index.name is not None or not counting:
-            parts.insert(0, frame.index.to_frame(index=False, allow_duplicates=True))
+            parts.insert(0, frame.index.to_frame(index=False))
             labels = [*(label or "" for label in frame.index.names), *labels]
         self.name, self.header = name, [clean_cell(str(label)) for label in labels]
         self._data = pd.concat(parts, axis=1, ignore_index=True)

@@ -43,7 +43,10 @@ def largest_sheet(data: bytes, name: str) -> tuple[bytes, str | None]:
         if data.startswith(ZIP_MAGIC) and _largest_extent(data) > MAX_CELLS:
             raise InputError(f"{name} is too large: the limit is {MAX_CELLS:,} cells a sheet.")
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = [workbook.get_sheet_by_name(title) for title in workbook.sheet_names]
+        sheets = [
+            workbook.get_sheet_by_name(title, load_merged_cells=False)
+            for title in workbook.sheet_names
+        ]
         sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
         rows = sheet.to_python(skip_empty_area=False)
     except (InputError, MemoryError, KeyboardInterrupt):

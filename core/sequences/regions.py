@@ -53,7 +53,7 @@ def chromosome_key(name: str) -> str:
 def _cut_all(
     regions: list[Region], genome: Path
 ) -> tuple[dict[int, tuple[Location, bytes]], list[str]]:
-    """The clipped place and letters of each region that has a chromosome, and the genome's names."""
+    """The clipped place and letters of each region on a known chromosome, and all of those."""
     wanted = defaultdict(list)
     for index, region in enumerate(regions):
         wanted[chromosome_key(region.chromosome)].append(index)
@@ -82,7 +82,10 @@ def cut_regions(
     """The first `top` regions that lie in the genome, with headers as bedtools writes them."""
     cuts, chromosomes = _cut_all(regions, genome)
     if absent := [region.chromosome for at, region in enumerate(regions) if at not in cuts]:
-        sides = f"\n  {name} has {examples(dict.fromkeys(absent))}\n  {genome} has {examples(chromosomes)}"
+        sides = (
+            f"\n  {name} has {examples(dict.fromkeys(absent))}"
+            f"\n  {genome} has {examples(chromosomes)}"
+        )
         if not cuts:
             raise InputError(f"{name} and {genome} have no chromosome names in common.{sides}")
         account.count(role, "on chromosomes not in the genome dropped", len(absent))

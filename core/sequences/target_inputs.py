@@ -39,20 +39,21 @@ def _from_table(
     table = table_from_bytes(data, str(path), account, role)
     rows = table.text_rows()
     columns = range(len(table.header))
-    last = rows[-1]
+    fullest = max(rows[-20:], key=lambda row: sum(map(len, row)))
+
     letters = table.find("maturesequence", "utrsequence", "sequence", "seedm8", "seed")
     headed = letters is not None
     if letters is None:
-        letters = next((at for at in reversed(columns) if _SEQUENCE.match(last[at])), None)
+        letters = next((at for at in reversed(columns) if _SEQUENCE.match(fullest[at])), None)
     if letters is None:
         raise InputError(f"{path} is neither FASTA nor a table with a column of sequences.")
     rows = rows[headed or not _SEQUENCE.match(rows[0][letters]) :]
     taxa = table.find("speciesid")
     if taxa is None and not headed and len(columns) > 2:
-        taxa = next((at for at in columns[1:] if _TAXA.fullmatch(last[at])), None)
+        taxa = next((at for at in columns[1:] if _TAXA.fullmatch(fullest[at])), None)
     name = table.find(*names)
     if name is None:
-        name = next((at for at in columns if at not in (letters, taxa) and last[at]), None)
+        name = next((at for at in columns if at not in (letters, taxa) and fullest[at]), None)
     entries = (
         f">{'' if name is None else '_'.join(row[name].split())}\n{''.join(row[letters].split())}\n"
         for row in rows
@@ -92,9 +93,8 @@ def _of_species(
 ) -> Records:
     kept = [at for at, kinds in enumerate(offered) if not (species and kinds) or species in kinds]
     if not kept:
-        raise InputError(
-            f"{path} has nothing for {species}; it has {examples(sorted(set().union(*offered)), 8)}."
-        )
+        present = examples(sorted(set().union(*offered)), 8)
+        raise InputError(f"{path} has nothing for {species}; it has {present}.")
     account.count(role, "of other species dropped", len(offered) - len(kept))
     return Records([records.headers[at] for at in kept], [records.letters[at] for at in kept])
 
