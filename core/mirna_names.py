@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 from motifmir.errors import SettingsError
 
-#: NCBI taxonomy IDs of the species in TargetScan's downloads, by miRBase's prefix.
-TAXA = {
-    "hsa": "9606", "mmu": "10090", "rno": "10116", "ptr": "9598", "mml": "9544", "cfa": "9615",
-    "bta": "9913", "mdo": "13616", "gga": "9031", "xtr": "8364", "dre": "7955", "dme": "7227",
-    "cel": "6239",
+#: miRBase's prefix for each species in TargetScan's downloads, by NCBI taxonomy ID.
+PREFIXES = {
+    "9606": "hsa", "10090": "mmu", "10116": "rno", "9598": "ptr", "9544": "mml", "9615": "cfa",
+    "9913": "bta", "13616": "mdo", "9031": "gga", "8364": "xtr", "7955": "dre", "7227": "dme",
+    "6239": "cel",
 }  # fmt: skip
-PREFIXES = {taxon: prefix for prefix, taxon in TAXA.items()}
 _COMMON_NAMES = {"human": "hsa", "mouse": "mmu", "rat": "rno", "zebrafish": "dre", "fly": "dme"}
 
 _NAME = re.compile(r"(?:([a-z]{3,4}\d?)-)?(mir|let|lin|lsy|bantam)(?:-?(\d.*)|-(.+))?")
@@ -86,3 +85,9 @@ def species_prefix(species: str) -> str:
     if not re.fullmatch(r"[a-z]{3,4}\d?|\d+", prefix):
         raise SettingsError("--species takes miRBase's prefix, such as hsa, or a taxonomy ID.")
     return prefix
+
+
+def taxon_prefixes(cell: str) -> list[str]:
+    """The species in a cell of taxonomy IDs: 9606, 9606.0, 9,606 or 9606;10090."""
+    taxa = re.findall(r"\d{4,}", re.sub(r"(?<=\d)[,. ](?=\d{3}\b)", "", cell))
+    return [PREFIXES.get(taxon, taxon) for taxon in taxa]

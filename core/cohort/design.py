@@ -1,5 +1,7 @@
 """What the sample sheet says of each sample: its condition, and covariates to adjust for."""
 
+import contextlib
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,6 +11,7 @@ from motifmir.account import Account
 from motifmir.cohort.samples import Sample, plain_name
 from motifmir.errors import InputError
 from motifmir.formats.files import examples, excerpt
+from motifmir.formats.layout import mostly_numbers
 from motifmir.formats.numbers import MISSING, NumberStyle, is_number
 
 #: Whole numbers with no more levels than this, each used twice on average, are labels: batch 1, 2.
@@ -30,7 +33,14 @@ def _column(samples: list[Sample], wanted: str, sheet: str) -> list[str]:
     for sample in samples:
         if "\n" in sample.details[title]:
             raise InputError(f"{sheet}: the replicates of {sample.name} differ in {title}.")
-    return [sample.details[title] for sample in samples]
+    cells = [sample.details[title] for sample in samples]
+    spellings = {cell.casefold().rstrip("."): cell for cell in cells}
+    if strays := [cell for cell in cells if len(cell) > 2 and cell not in spellings.values()]:
+        other = spellings[strays[0].casefold().rstrip(".")]
+        raise InputError(
+            f"{sheet}: {title} has both {examples([strays[0], other])}; use one spelling."
+        )
+    return cells
 
 
 def conditions(samples: list[Sample], column: str | None, sheet: str) -> list[str] | None:
@@ -39,20 +49,23 @@ def conditions(samples: list[Sample], column: str | None, sheet: str) -> list[st
     return [label or "unlabelled" for label in _column(samples, column or "condition", sheet)]
 
 
-def _terms(title: str, cells: list[str], account: Account) -> dict[str, NDArray[np.float64]]:
+def _value(cell: str, style: NumberStyle, place: str) -> float:
+    with contextlib.suppress(ValueError):
+        if abs(value := style.parse(cell)) < 1e100:
+            return value
+    raise InputError(f"{place}: '{excerpt(cell)}' is not a number like the others.")
+
+
+def _terms(
+    title: str, cells: list[str], place: str, account: Account
+) -> dict[str, NDArray[np.float64]]:
     """A number as one standardised column; labels as an indicator for each level but the first."""
     levels = sorted(set(cells))
     few = len(levels) <= min(MOST_NUMBERED_LEVELS, len(cells) / 2)
-    if all(map(is_number, levels)) and not (few and all(map(str.isdecimal, levels))):
+    numbered = few and all(re.fullmatch(r"\d+([.,]0)?", level) for level in levels)
+    if (all(map(is_number, levels)) and not numbered) or (mostly_numbers(levels) and not few):
         style = NumberStyle("," if any("," in level for level in levels) else ".")
-        try:
-            values = np.array(list(map(style.parse, cells)))
-        except ValueError:
-            values = np.array([np.nan])
-        if not np.abs(values).max() < 1e100:
-            raise InputError(
-                f"The covariate {title} holds numbers that cannot be read: {examples(levels)}."
-            )
+        values = np.array([_value(cell, style, place) for cell in cells])
         account.transformed("samples", f"{title} taken as a number")
         return {title: values / (values.std() or 1)}
     account.transformed("samples", f"{title} taken as {len(levels)} categories")
@@ -72,7 +85,7 @@ def design_matrix(
                 f"{sheet} gives no {title} for {examples(lacking)}; fill it in or drop the rows."
             )
         before = len(kept)
-        for name, values in _terms(title, cells, account).items():
+        for name, values in _terms(title, cells, f"{sheet}, column {title}", account).items():
             centred = values - values.mean()
             if np.linalg.matrix_rank(np.column_stack([*kept.values(), centred]), tol=1e-8) > len(
                 kept

@@ -1,5 +1,6 @@
 """Matching the names in a prior or a list to the rows of an expression table."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from itertools import permutations
@@ -27,7 +28,7 @@ def _gene_keys(name: str) -> list[str]:
 
 def _loose(key: str) -> str:
     """Without case, and with the point that R puts for a dash."""
-    return key.casefold().replace("-", ".")
+    return unicodedata.normalize("NFKC", key).casefold().replace("-", ".").rstrip(".")
 
 
 def match_genes(ours: Iterable[str], theirs: Iterable[str]) -> Matches:
@@ -42,11 +43,12 @@ def match_genes(ours: Iterable[str], theirs: Iterable[str]) -> Matches:
         for key in _gene_keys(name):
             if len(found := strict.get(key, [])) == 1:
                 matches.setdefault(name, found)
-    taken = {found[0] for found in matches.values()}  # fly has both Dl and dl
+    # Fly has both Dl and dl: where they have our spelling too, the other is another gene.
+    twins = {name[0].swapcase() + name[1:] for name in matches}
     loose = _index((_loose(str(key)), name) for key, names in strict.items() for name in names)
     for name in left:
         found = loose.get(_loose(gene_key(name)), [])
-        if len(found) == 1 and found[0] not in taken:
+        if len(found) == 1 and name not in twins:
             matches.setdefault(name, found)
     return matches
 

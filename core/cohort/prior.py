@@ -13,10 +13,10 @@ from motifmir.cohort.scores import strengths, tame
 from motifmir.errors import InputError
 from motifmir.formats.expression import Expression
 from motifmir.formats.files import examples
-from motifmir.formats.priors import Predictions
+from motifmir.formats.priors import Member, Predictions
 from motifmir.formats.tables import Names
 from motifmir.gene_names import warn_of_dates
-from motifmir.mirna_names import PREFIXES, mirna_keys
+from motifmir.mirna_names import mirna_keys, taxon_prefixes
 
 Indices = NDArray[np.int64]
 #: Matched shares of the shorter list of names that bring an error, and a warning.
@@ -51,7 +51,7 @@ def _rows_of_species(
     """Rows for other species go. The species is that of the user's miRNAs, unless it is given."""
     if found.taxa:
         offered = Names(
-            [PREFIXES.get(t.removesuffix(".0"), t) for t in found.taxa.distinct], found.taxa.codes
+            ["".join(taxon_prefixes(cell)) for cell in found.taxa.distinct], found.taxa.codes
         )
     else:
         offered = Names(list(map(_species_of, found.mirnas.distinct)), found.mirnas.codes)
@@ -218,27 +218,20 @@ class Prior:
 
 
 def _family_side(
-    found: Names,
-    ours: list[str],
-    families: list[tuple[str, str, str, str, str]],
-    species: str,
-    aliases: NameMap | None,
+    found: Names, ours: list[str], families: list[Member], species: str, aliases: NameMap | None
 ) -> Side:
     """Match each seed family, given by its name or its seed, through its members."""
-    members = defaultdict(list)
-    for family, seed, taxon, name, accession in families:
-        if species in ("", taxon, PREFIXES.get(taxon), _species_of(name)):
-            for label in (family, seed):
-                members[label] += [name, accession]
-    listed = list(
-        {name: None for label in found.distinct for name in members.get(label, ()) if name}
-    )
+    by_label = defaultdict(list)
+    for member in families:
+        if species in ("", *taxon_prefixes(member.taxon), _species_of(member.name)):
+            for label in (member.family, member.seed):
+                by_label[label.casefold()] += filter(None, (member.name, member.accession))
+    members = {label: by_label[label.casefold()] for label in found.distinct}
+    listed = list(dict.fromkeys(name for names in members.values() for name in names))
     by_member = reconcile("miRNA", ours, listed, aliases)
     matches = {
-        label: list(
-            {row: None for name in members.get(label, ()) for row in by_member.get(name, ())}
-        )
-        for label in found.distinct
+        label: list(dict.fromkeys(row for name in names for row in by_member.get(name, ())))
+        for label, names in members.items()
     }
     return Side(ours, found, {label: rows for label, rows in matches.items() if rows})
 
@@ -247,7 +240,7 @@ def match_prior(
     found: Predictions,
     tables: tuple[Expression, Expression],
     maps: tuple[NameMap | None, NameMap | None],
-    families: list[tuple[str, str, str, str, str]] | None,
+    families: list[Member] | None,
     species: str | None,
     account: Account,
 ) -> Prior:
@@ -255,7 +248,8 @@ def match_prior(
     (mrna, mirna), (gene_map, aliases) = tables, maps
     account.count("prior", "rows read", len(found.mirnas.codes))
     account["prior"].transformations += found.notes
-    kept, species = _rows_of_species(found, mirna.labels[0], species, account)
+    named = [name for labels in mirna.labels for name in labels]
+    kept, species = _rows_of_species(found, named, species, account)
     if found.refuted is not None:
         account.count(
             "prior", "rows of non-functional pairs dropped", int(found.refuted[kept].sum())

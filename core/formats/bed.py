@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+import unicodedata
 from typing import NamedTuple
 
 from motifmir.errors import InputError
@@ -52,7 +53,7 @@ def _fields(line: str) -> list[str]:
 
 def _number(cell: str) -> float:
     try:
-        number = float(cell.replace(",", "."))
+        number = float(unicodedata.normalize("NFKC", cell).replace(",", ".").replace("−", "-"))
     except ValueError:
         return math.nan
     return number if math.isfinite(number) else math.nan
@@ -84,10 +85,10 @@ def _named_columns(line: str) -> tuple[dict[str, int], int] | None:
 
 def _bed_columns(cells: list[str]) -> dict[str, int]:
     """Peak formats and BED differ from column 7 on: statistics against thick ends and blocks."""
-    if len(cells) < 9 or any(cell != "." and math.isnan(_number(cell)) for cell in cells[6:9]):
+    if len(cells) < 9 or not all(re.search(r"\d|^\.$", cell) for cell in cells[6:9]):
         return _BED
     start, end, thick_start, thick_end = (_number(cells[at]) for at in (1, 2, 6, 7))
-    if start <= thick_start <= thick_end <= end and cells[8] == "0":
+    if (start <= thick_start <= thick_end <= end and cells[8] == "0") or cells[8].count(",") == 2:
         return _BED
     starts = cells[11].strip(",").split(",") if len(cells) >= 12 else [""]
     if starts[0] == "0" and cells[9] == str(len(starts)):

@@ -10,7 +10,7 @@ from motifmir.account import Account
 from motifmir.errors import InputError
 from motifmir.formats.files import examples
 from motifmir.formats.layout import HEADINGS, column, split_rows
-from motifmir.formats.numbers import MISSING, is_number
+from motifmir.formats.numbers import NumberStyle, is_number
 from motifmir.formats.tables import Table
 
 #: Columns that only a differential-expression tool writes.
@@ -66,13 +66,9 @@ def _result_columns(table: Table, numeric: list[int]) -> set[int]:
     return set()
 
 
-def _blank(table: Table, at: int) -> bool:
-    return not set(column(table.sample, at)) - MISSING
-
-
 def _label_columns(table: Table) -> list[int]:
-    """Columns of text or of IDs; failing those, the first column if it holds whole numbers."""
-    filled = [at for at in range(len(table.header)) if table.numeric[at] or not _blank(table, at)]
+    """Columns of text or of IDs, then a first column of numbers that are not measurements."""
+    filled = [at for at in range(len(table.header)) if table.numeric[at] or not table.is_blank(at)]
     labels = [
         at
         for at in filled
@@ -81,9 +77,10 @@ def _label_columns(table: Table) -> list[int]:
     ]
     first = next(iter(filled), 0)
     whole = all(re.fullmatch(r"\d+(\.0+)?|", cell) for cell in column(table.sample, first))
-    named = table.headings[first] in HEADINGS or table.headings[first] in _ROW_NUMBERS
-    if not labels and (whole or named) and table.numeric[first]:
-        return [first]
+    title = table.headings[first]
+    named = title in HEADINGS or title in _ROW_NUMBERS or title.endswith("id")
+    if table.numeric[first] and first not in labels and (named or (whole and not labels)):
+        labels.append(first)
     return labels
 
 
@@ -106,7 +103,7 @@ def _sample_columns(table: Table, labels: list[int], account: Account, role: str
     numeric = [
         at
         for at, cell in enumerate(table.header)
-        if at not in labels and (table.numeric[at] or (cell and _blank(table, at)))
+        if at not in labels and (table.numeric[at] or (cell and table.is_blank(at)))
     ]
     others = _result_columns(table, numeric)
     others |= {at for at in numeric if table.headings[at] in _ANNOTATIONS}
@@ -115,8 +112,6 @@ def _sample_columns(table: Table, labels: list[int], account: Account, role: str
         for at in numeric
         if table.header[at].replace(" ", "").endswith("(norm)") and "precursor" in table.headings
     }
-    if table.headings[0] in _ROW_NUMBERS and 0 in numeric and min(labels) > 0:
-        others.add(0)
     samples = [at for at in numeric if at not in others]
     if not samples:
         raise InputError(f"{table.name} has no column of numbers, so it is not expression.")
@@ -146,6 +141,8 @@ def read_expression(table: Table, account: Account, role: str) -> Expression:
         labels = [at for at in labels if table.headings[at] != "precursor"] or labels
     cells = table.read(labels, samples)
     account.count(role, "rows read", len(cells.numbers))
+    if table.style != NumberStyle():
+        account.transformed(role, str(table.style))
     summary = cells.names[0].where(_SUMMARY_ROW.fullmatch)
     account.count(role, "summary rows dropped", int(summary.sum()))
     rows = np.flatnonzero(~summary)

@@ -110,9 +110,9 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def as_utf8(data: bytes, name: str) -> bytes:
     """Text as UTF-8 with Unix line ends and no byte-order mark."""
-    # Sequences look like noise to the library's test for language, so that test is off.
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
-    text = str(match.best())
+    # Data is noise to the library's test for language: that is off, and the first fit is taken.
+    fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    text = str(min(fits, key=lambda fit: _ENCODINGS.index(fit.encoding)))
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError(f"{name} is not a text file, or is damaged: line {line} holds a NUL byte.")

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ MISSING = frozenset(
     for spelling in (word, word.lower(), word.upper())
 )  # fmt: skip
 _NUMBER = re.compile(
-    r"[-+−]?(?:(?:\d|[.,]\d)[\d.,']*(?: \d{3}[\d.,]*)*(?:e[-+]?\d+)?|inf(?:inity)?)|true|false",
+    r"[-+−]?(?:(?:\d|[.,]\d)[\d.,']*(?:[ \u202f]\d{3}[\d.,]*)*(?:e[-+]?\d+)?|inf(?:inity)?)|true|false",
     re.IGNORECASE,
 )
 _GROUPED = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+") for mark in ".,"}
@@ -37,14 +38,19 @@ class NumberStyle(NamedTuple):
     decimal: str = "."
     grouped: bool = False
 
+    def __str__(self) -> str:
+        point = self.decimal == "."
+        thousands = f", {'commas' if point else 'points'} between thousands" * self.grouped
+        return f"numbers read with decimal {'points' if point else 'commas'}{thousands}"
+
     def parse(self, cell: str) -> float:
         """The value of `cell`: NaN if it marks a missing value, ValueError if it is no number."""
-        text = cell.strip()
+        text = unicodedata.normalize("NFKC", cell).strip()
         if text in MISSING:
             return math.nan
         if text.lower() in _WORDS:
             return _WORDS[text.lower()]
-        text = re.sub(r"(?<=\d)[ '\u202f](?=\d{3})", "", text).replace("−", "-")
+        text = re.sub(r"(?<=\d)[ '](?=\d{3})", "", text).replace("−", "-")
         whole, point, fraction = text.partition(self.decimal)
         mark = "," if self.decimal == "." else "."
         if self.grouped and _GROUPED[mark].fullmatch(whole):
@@ -88,6 +94,8 @@ def number_style(cells: Iterable[str], delimiter: str) -> NumberStyle:
     if any(cell.count(".") > 1 for cell in points):
         return NumberStyle(",", grouped=True)
     hundreds = sum(len(cell) == 3 for cell in whole)
-    if points and grouped_by(".", points) and among_counts and delimiter == ";" and hundreds >= 2:
+    if points and grouped_by(".", points) and among_counts and hundreds >= 2:
+        if delimiter != ";" and len(points) < 10:
+            raise AmbiguousNumberError(points[0])
         return NumberStyle(",", grouped=True)
     return NumberStyle()

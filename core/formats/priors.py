@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,25 +68,32 @@ def _mirna_share(cells: list[str], known: Overlap) -> float:
     return max(sum(map(is_mirna_name, cells)), known(cells)) / max(len(cells), 1)
 
 
-def _is_matrix(table: Table, filled: list[int], genes: Overlap, mirnas: Overlap) -> bool:
-    corner, *others = filled
-    if not all(table.numeric[at] or not any(column(table.sample, at)) for at in others):
-        return False
-    titles = [table.header[at] for at in others]
-    if any(heading(title) in _GENE + _MIRNA for title in titles):
-        return False
-    if is_mirna_name(table.header[corner]) or mirnas([table.header[corner]]):
-        return False  # the first of some pairs with numbers for genes
-    return len(filled) > _MOST_PAIR_COLUMNS or bool(genes(titles) or _mirna_share(titles, mirnas))
+def _matrix_columns(table: Table, filled: list[int], genes: Overlap, mirnas: Overlap) -> list[int]:
+    """If the table is a matrix, its column of names and then its columns of scores."""
+    text = [at for at in filled if not table.numeric[at] and not table.is_blank(at)]
+    corner = text[0] if text else filled[0]
+    scores = [at for at in filled if at != corner and at not in text]
+    titles = [table.header[at] for at in scores]
+    if not scores or any(heading(title) in _GENE + _MIRNA for title in titles):
+        return []
+    if any(is_mirna_name(table.header[at]) or mirnas([table.header[at]]) for at in [corner, *text]):
+        return []  # the first of some pairs
+    named = genes(titles) or _mirna_share(titles, mirnas)
+    if len(text) > 1:  # a matrix with notes beside it, or pairs with scores
+        named = 2 * max(genes(titles), _mirna_share(titles, mirnas) * len(titles)) > len(titles) > 1
+    plain = len(text) < 2 and len(filled) > _MOST_PAIR_COLUMNS
+    return [corner, *scores] if named or plain else []
 
 
-def _read_matrix(table: Table, filled: list[int], mirnas: Overlap, keep_zeros: bool) -> Predictions:
-    cells = table.read(filled[:1], filled[1:])
+def _read_matrix(
+    table: Table, columns: list[int], mirnas: Overlap, keep_zeros: bool
+) -> Predictions:
+    cells = table.read(columns[:1], columns[1:])
     present = ~np.isnan(cells.numbers) & (keep_zeros | (cells.numbers != 0))
-    rows, columns = np.nonzero(present)
-    down = Names(cells.names[0].distinct, cells.names[0].codes[rows])
-    titles, codes = np.unique([table.header[at] for at in filled[1:]], return_inverse=True)
-    across = Names(titles.tolist(), codes[columns])
+    row, place = np.nonzero(present)
+    down = Names(cells.names[0].distinct, cells.names[0].codes[row])
+    titles, codes = np.unique([table.header[at] for at in columns[1:]], return_inverse=True)
+    across = Names(titles.tolist(), codes[place])
     if _mirna_share(down.distinct, mirnas) > _mirna_share(across.distinct, mirnas):
         down, across, note = across, down, "read as a matrix of miRNAs by genes"
     else:
@@ -100,7 +108,7 @@ def _score_column(table: Table, spare: list[int], wanted: str | None, headed: bo
             names = examples((table.header[at] for at in spare if headed and table.numeric[at]), 12)
             raise InputError(f"{table.name} has no scores under {excerpt(wanted)}; it has {names}.")
         return at
-    if (named := table.find(*_CONTEXT, "score")) is not None and headed:
+    if headed and (named := table.find(*_CONTEXT, "score")) in spare:
         return named
     if not headed:
         numeric = [at for at in spare if is_number(table.header[at]) or table.numeric[at]]
@@ -180,13 +188,23 @@ def read_predictions(
 ) -> Predictions:
     """Read a prior of any layout. The user's own names settle which column or side is which."""
     filled = [at for at, cell in enumerate(table.header) if cell or any(column(table.sample, at))]
-    if len(filled) > 1 and table.sample and _is_matrix(table, filled, genes, mirnas):
-        return _read_matrix(table, filled, mirnas, keep_zeros)
+    if columns := _matrix_columns(table, filled, genes, mirnas):
+        return _read_matrix(table, columns, mirnas, keep_zeros)
     return _read_pairs(table, filled, genes, mirnas, score)
 
 
-def read_families(table: Table) -> list[tuple[str, str, str, str, str]]:
-    """The family, seed, species, name and accession of each miRNA in miR_Family_Info."""
+class Member(NamedTuple):
+    """A miRNA of a seed family."""
+
+    family: str
+    seed: str
+    taxon: str
+    name: str
+    accession: str = ""
+
+
+def read_families(table: Table) -> list[Member]:
+    """The rows of TargetScan's miR_Family_Info."""
     wanted = ("mirfamily", "seedm8", "speciesid", "mirbaseid", "mirbaseaccession")
     found = [table.find(word) for word in wanted]
     columns = [at for at in found if at is not None]
@@ -196,4 +214,4 @@ def read_families(table: Table) -> list[tuple[str, str, str, str, str]]:
             "Seed+m8, Species ID and MiRBase ID."
         )
     rows = zip(*(names.tolist() for names in table.read(columns).names), strict=True)
-    return [(row[0], row[1], row[2], row[3], "".join(row[4:])) for row in rows]
+    return [Member(*row) for row in rows]

@@ -84,6 +84,8 @@ class Table(ABC):
     has_header = False
     #: The lines above the table.
     preamble: Sequence[str] = ()
+    #: How its numbers turned out to be written, once they are read.
+    style = NumberStyle()
 
     @cached_property
     def headings(self) -> list[str]:
@@ -99,6 +101,10 @@ class Table(ABC):
             for at in range(len(self.header))
         ]
 
+    def is_blank(self, at: int) -> bool:
+        """Whether a column's first rows hold nothing."""
+        return MISSING.issuperset(column(self.sample, at))
+
     def find(self, *headings: str) -> int | None:
         """The column under the first of `headings` that the table has."""
         return next((self.headings.index(h) for h in headings if h in self.headings), None)
@@ -113,10 +119,11 @@ class Table(ABC):
     def _style(self, numbers: list[int], more: Sequence[str] = ()) -> NumberStyle:
         cells = (row[at] for row in self.sample for at in numbers if at < len(row))
         try:
-            return number_style([*islice(cells, _SAMPLE_CELLS), *more], self.delimiter)
+            self.style = number_style([*islice(cells, _SAMPLE_CELLS), *more], self.delimiter)
+            return self.style
         except AmbiguousNumberError as error:
             raise InputError(
-                f"{self.name}: in {error} the comma could be a decimal mark or group thousands. "
+                f"{self.name}: in {error} the mark could be a decimal mark or group thousands. "
                 "Save the table with decimal points and no thousands separator."
             ) from None
 

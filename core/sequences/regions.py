@@ -20,6 +20,8 @@ def strongest_first(regions: list[Region], account: Account, role: str) -> list[
         account.warn("The regions have no scores to rank them by, so --top takes the first ones.")
         return regions
     account.transformed(role, "ranked by signal or score")
+    if unscored := sum(math.isnan(region.strength) for region in regions):
+        account.warn(f"{unscored:,} regions have no score that can be read, so they rank last.")
     return sorted(regions, key=lambda r: math.inf if math.isnan(r.strength) else -r.strength)
 
 

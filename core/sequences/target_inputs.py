@@ -10,7 +10,7 @@ from motifmir.formats import fasta
 from motifmir.formats.fasta import GAPS, Records, first_word
 from motifmir.formats.files import as_utf8, examples, read_bytes
 from motifmir.formats.workbooks import is_workbook
-from motifmir.mirna_names import PREFIXES, mirna_keys
+from motifmir.mirna_names import mirna_keys, taxon_prefixes
 from motifmir.sequences.headers import unique_names
 from motifmir.sequences.load import recognise_alphabet
 
@@ -18,7 +18,7 @@ SEED_LENGTH = 7
 LONGEST_MATURE = 35
 _GENE_IN_HEADER = re.compile(r"\b(?:gene_symbol|gene_name|gene)[:=]([^\s\];]+)")
 _SEQUENCE = re.compile(r"[ACGTUN.-]{7,}", re.IGNORECASE)
-_TAXA = re.compile(r"\d{4,}(\.0)?(;\s*\d+)*")
+_TAXA = re.compile(r"\d[\d;,. ]{3,}")
 
 
 class Utrs(NamedTuple):
@@ -50,7 +50,7 @@ def _from_table(
     rows = rows[headed or not _SEQUENCE.match(rows[0][letters]) :]
     taxa = table.find("speciesid")
     if taxa is None and not headed and len(columns) > 2:
-        taxa = next((at for at in columns[1:] if _TAXA.fullmatch(fullest[at])), None)
+        taxa = next((at for at in reversed(columns) if _TAXA.fullmatch(fullest[at])), None)
     name = table.find(*names)
     if name is None:
         name = next((at for at in columns if at not in (letters, taxa) and fullest[at]), None)
@@ -59,8 +59,7 @@ def _from_table(
         for row in rows
     )
     records = fasta.parse_sequences("".join(entries).encode(), f"{path} (as FASTA)")
-    kinds = [re.findall(r"\d{4,}", row[taxa]) if taxa is not None else [] for row in rows]
-    return records, [{PREFIXES.get(taxon, taxon) for taxon in each} for each in kinds]
+    return records, [set() if taxa is None else set(taxon_prefixes(row[taxa])) for row in rows]
 
 
 def _read(
