@@ -105,6 +105,11 @@ def inplace_kernel(function: Function) -> Function:
     return _compile_lazily(function, _nrt=False, fastmath=False)
 
 
+def inline_kernel(function: Function) -> Function:
+    """A helper that is pasted into its callers, so that even in-place ones can get views from it."""
+    return _compile_lazily(function, _nrt=True, fastmath=False, inline="always")
+
+
 def summing_kernel(function: Function) -> Function:
     """An in-place kernel whose sums may be reordered, which lets them be vectorised."""
     return _compile_lazily(function, _nrt=False, fastmath={"reassoc", "contract", "nsz"})

@@ -1,0 +1,136 @@
+"""From sequences and settings to a corpus and a model, with an account of each choice made."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from motifmir.account import Account
+from motifmir.errors import InputError, require
+from motifmir.mcmc.chains import Workers
+from motifmir.motifs.background import (
+    Background,
+    adapted,
+    learn_background,
+    letter_counts,
+    with_background,
+)
+from motifmir.motifs.corpus import Corpus, Mask, encode, hide, longest_stretches, pieces
+from motifmir.motifs.duplicates import copied_letters, find_copies
+from motifmir.motifs.enrichment import PIECE
+from motifmir.motifs.model import ONE, Model
+from motifmir.motifs.settings import MAX_PROTEIN_ORDER, SITE_MODELS, MotifSettings
+from motifmir.motifs.windows import Integers
+from motifmir.sequences.records import SequenceSet
+
+MAX_LETTERS = 200_000_000
+#: β for each letter. Proteins spread the same total by letter frequency.
+NUCLEOTIDE_PRIOR, PROTEIN_PRIOR = 0.5, 0.2
+
+
+@dataclass(frozen=True)
+class Problem:
+    corpus: Corpus  # every sequence, in the order given
+    model: Model
+    both_strands: bool
+    background: Background
+    copies: Integers  # as `find_copies` gives them
+    copied: Mask  # the letters that are not independent evidence
+    independent: Corpus  # the corpus with those hidden
+    control: Corpus | None  # in pieces
+
+
+def _width_range(
+    corpus: Corpus, settings: MotifSettings, account: Account
+) -> tuple[int, int]:
+    narrowest, widest = settings.widths
+    stretches = longest_stretches(corpus)
+    usable = stretches[stretches >= narrowest]
+    if not len(usable):
+        raise InputError(
+            f"{account['sequences'].file or 'The input'} has no {narrowest} known letters in a row, "
+            f"so it cannot hold a motif that wide; the most is {stretches.max()}."
+        )
+    # With one site a sequence, any sequence narrower than the widest motif must be left out.
+    room = int(np.quantile(usable, 0.02 if settings.sites == "one" else 0.75, method="lower"))
+    if room < widest:
+        widest = room
+        account.transformed("sequences", f"widths limited to {widest} by the sequences' lengths")
+    too_short = stretches < (widest if settings.sites == "one" else narrowest)
+    account.count("sequences", "sequences too short to hold a motif", int(too_short.sum()))
+    return narrowest, widest
+
+
+def _without_copies(
+    sequences: SequenceSet, corpus: Corpus, model: Model, both_strands: bool, account: Account, role: str
+) -> tuple[Integers, Mask]:
+    copies = find_copies(corpus, sequences.letters, 1 + both_strands, model.max_width)
+    copied = copied_letters(corpus, copies)
+    account.count(role, "duplicated stretches not counted as evidence", len(copies))
+    if model.sites == ONE and len(copies):
+        # Hiding part of a sequence could force its site elsewhere, so it is all or nothing.
+        mostly = 2 * hide(corpus, copied).unknown > corpus.lengths + corpus.unknown
+        copied = copied_letters(corpus, np.column_stack([corpus.starts, corpus.lengths])[mostly])
+    return copies, copied
+
+
+def _report_gc(corpus: Corpus, account: Account, role: str) -> None:
+    if corpus.size == 4:
+        counts = letter_counts(corpus)
+        account.count(role, "percent GC", round(100 * float(counts[1:3].sum() / counts.sum()), 1))
+
+
+def pose(
+    sequences: SequenceSet,
+    control: SequenceSet | None,
+    settings: MotifSettings,
+    account: Account,
+    rng: np.random.Generator,
+    workers: Workers,
+) -> Problem:
+    protein = sequences.alphabet == "protein"
+    require(
+        not (protein and (settings.strands == "both" or settings.palindromes)),
+        "Proteins have one strand and no palindromes.",
+    )
+    require(
+        not protein or (settings.background_order or 0) <= MAX_PROTEIN_ORDER,
+        f"--background-order is at most {MAX_PROTEIN_ORDER} for proteins.",
+    )
+    for role, given in (("sequences", sequences), ("control", control)):
+        if given and sum(map(len, given.letters)) > MAX_LETTERS:
+            raise InputError(
+                f"{account[role].file or role} has over {MAX_LETTERS:,} letters; "
+                "choose the strongest peaks with --top, or narrow them with --window."
+            )
+    both_strands = settings.strands == "both" or (not settings.strands and sequences.alphabet == "dna")
+    corpus = encode(sequences.letters, sequences.alphabet)
+    totals = letter_counts(corpus)
+    shares = (totals + 1) / (totals + 1).mean() if protein else np.ones(4)
+    model = Model(
+        SITE_MODELS.index(settings.sites),
+        2 if both_strands and not settings.palindromes else 1,
+        bool(settings.palindromes),
+        *_width_range(corpus, settings, account),
+        shares * (settings.motif_prior or (PROTEIN_PRIOR if protein else NUCLEOTIDE_PRIOR)),
+        settings.background_order == 0 and control is None,
+        np.full(corpus.size, float(settings.background_prior)),
+        totals,
+    )
+    copies, copied = _without_copies(sequences, corpus, model, both_strands, account, "sequences")
+    _report_gc(corpus, account, "sequences")
+    teacher = independent = hide(corpus, copied)
+    if control is not None:
+        teacher = encode(control.letters, control.alphabet)
+        _report_gc(teacher, account, "control")
+        teacher = hide(teacher, _without_copies(control, teacher, model, both_strands, account, "control")[1])
+    background = learn_background(teacher, settings.background_order, settings.background_prior)
+    if settings.background_order is None:
+        background = adapted(background, independent, rng)
+    adapts = settings.background_order is None
+    account.transformed(
+        "sequences" if control is None else "control",
+        f"background of order {background.order}" + ", adapted to each sequence" * adapts,
+    )
+    controls = None if control is None else pieces(with_background(teacher, background, workers), PIECE)
+    corpus = with_background(corpus, background, workers)
+    return Problem(corpus, model, both_strands, background, copies, copied, hide(corpus, copied), controls)

@@ -1,0 +1,161 @@
+"""Finding the modes worth sampling: many short climbs, fewer long ones, then hide and repeat."""
+
+import functools
+from dataclasses import replace
+
+import numpy as np
+
+from motifmir.mcmc.chains import Workers
+from motifmir.mcmc.progress import Advance
+from motifmir.motifs.candidates import DUPLICATED, SIMPLE_REPEAT, Candidate, Judge
+from motifmir.motifs.climb import Fit, climb, site_letters, units_of
+from motifmir.motifs.corpus import Corpus, hide, subsample, subset
+from motifmir.motifs.duplicates import most_copied
+from motifmir.motifs.likeness import SAME_MOTIF, is_simple_repeat, likeness
+from motifmir.motifs.model import ANY, ONE, normalise
+from motifmir.motifs.problem import Problem
+from motifmir.motifs.windows import Floats
+from motifmir.motifs.words import Half, Pattern, Seed, best_seeds, half_words, repeat_seeds, varied
+
+#: Seeds are tried on this many letters; words are counted and finalists judged on that many.
+SCOUT_LETTERS, TRIAL_LETTERS = 110_000, 500_000
+#: How many more rounds may go to flagged motifs, or to motifs that the controls share.
+SPARE_ROUNDS = 2
+_SEMIFINALISTS, _FINALISTS = 10, 4
+#: Two climbs are on their way to one mode when they are this alike.
+_SAME_MODE = 0.9
+_FEWEST_COPIES, _REPEAT_SEEDS = 3, 4
+
+# Each family of patterns, with the number of seeds that it provides.
+_NUCLEOTIDE_FAMILIES = (
+    ([Pattern(5, 0, 5, 0.65)], 14),
+    ([Pattern(4, 0, 4, 0.9)], 12),
+    ([Pattern(3, 0, 3, 0.94)], 4),
+    ([Pattern(4, gap, 4, 0.75) for gap in (2, 4, 6, 8, 11)], 6),
+    ([Pattern(3, gap, 3, 0.94) for gap in range(1, 15)], 4),
+)
+_PROTEIN_FAMILIES = (
+    ([Pattern(1, gap, 2, 1.0) for gap in range(6)], 30),
+    ([Pattern(2, gap, 1, 1.0) for gap in range(1, 6)], 25),
+    ([Pattern(1, gap, 1, 1.0) for gap in range(6)], 15),
+)
+
+
+class Search:
+    def __init__(self, problem: Problem, judge: Judge, workers: Workers) -> None:
+        self.problem, self.model, self.judge, self.workers = problem, problem.model, judge, workers
+        self.frequencies = (self.model.totals + 1) / (self.model.totals + 1).sum()
+
+    def _framed(self, core: Floats, flank: int, odd_one: bool = False) -> Fit:
+        """A start that holds `core` between neutral flanks, at a width that the model allows."""
+        model = self.model
+        width = min(max(len(core) + 2 * flank + odd_one, model.min_width), model.max_width)
+        neutral = np.tile(self.frequencies, (model.max_width, 1))
+        first = model.max_width - (width - len(core)) // 2
+        matrix = np.vstack([neutral, core, neutral])[first : first + width].copy()
+        normalise(matrix, width, model.palindrome)
+        return Fit(matrix, 0.15 if model.sites == ANY else 0.3)
+
+    def _seeds(self, corpus: Corpus) -> list[list[Seed]]:
+        """The best seeds of each family of patterns."""
+        families = _NUCLEOTIDE_FAMILIES if corpus.size == 4 else _PROTEIN_FAMILIES
+        widest = max(self.model.max_width, 10)
+        tasks = [(p, count) for patterns, count in families for p in patterns if p.span <= widest]
+        lengths = sorted({length for p, _ in tasks for length in (p.left, p.right)})
+        words = self.workers.map(lambda length: Half(*half_words(corpus, length)), lengths)
+        halves = dict(zip(lengths, words, strict=True))
+        strands = 1 + self.problem.both_strands
+        found = self.workers.map(
+            lambda task: best_seeds(halves, task[0], corpus.size, strands, task[1]), tasks
+        )
+        seeds = [seed for some in found for seed in some]
+        return [
+            varied([seed for seed in seeds if seed.pattern in patterns], count, strands)
+            for patterns, count in families
+        ]
+
+    def _starts(self, seed: Seed) -> list[Fit]:
+        core = seed.matrix(self.frequencies)
+        # Soft words hint at wide motifs, whose flanks are needed to get the climb going.
+        flank = 4 if seed.pattern.match < 0.8 or len(self.frequencies) != 4 else 1
+        parities = (False, True) if self.model.palindrome else (False,)
+        return [self._framed(core, flank, odd_one) for odd_one in parities]
+
+    def _climb_all(self, corpus: Corpus, fits: list[Fit], steps: str) -> list[Fit]:
+        return self.workers.map(lambda fit: climb(corpus, self.model, fit, steps), fits)
+
+    def _is_copy(self, fit: Fit, others: list[Fit], least: float) -> bool:
+        both = self.problem.both_strands
+        return any(likeness(fit.matrix, other.matrix, both) >= least for other in others)
+
+    def _best_distinct(self, fits: list[Fit], count: int, found: list[Fit]) -> list[Fit]:
+        kept: list[Fit] = []
+        for fit in sorted(fits, key=lambda fit: -fit.score):
+            if len(kept) == count:
+                break
+            if not self._is_copy(fit, kept, _SAME_MODE) and not self._is_copy(fit, found, SAME_MOTIF):
+                kept.append(fit)
+        return kept
+
+    def _round(self, trial: Corpus, found: list[Fit], rng: np.random.Generator) -> list[Candidate]:
+        scout = subsample(trial, SCOUT_LETTERS, rng)
+        families = self._seeds(trial)
+        starts = [fit for seeds in families for seed in seeds for fit in self._starts(seed)]
+        # With no word in excess, as in a few very short sequences, any start is as good.
+        starts = starts or [self._framed(rng.dirichlet(np.ones(trial.size), 6), 0)]
+        fits = self._best_distinct(self._climb_all(scout, starts, "phhhp"), _SEMIFINALISTS, found)
+        fits = self._best_distinct(self._climb_all(scout, fits, "hhghhhghp"), _FINALISTS, found)
+        fits = self._climb_all(scout, fits, "hhghhhthhtpp")
+        if len(scout.starts) < len(trial.starts):
+            # A motif too rare to show in the scout's letters still stands out among the words.
+            rare = [self._starts(seeds[0])[0] for seeds in families[:2] if seeds]
+            fits = self._best_distinct(self._climb_all(trial, fits + rare, "htp"), 2, found)
+            fits = self._climb_all(trial, fits, "htp")
+        finalists = self._best_distinct(fits, _FINALISTS, found)
+        return self.workers.map(lambda fit: self.judge(trial, fit), finalists)
+
+    def _largest_family(self, found: list[Fit]) -> list[Candidate]:
+        """The stretch with the most copies, which the rounds cannot see, as a flagged motif."""
+        corpus, copies = self.problem.corpus, self.problem.copies
+        middle, count = most_copied(copies) if len(copies) else (0, 0)
+        if count < _FEWEST_COPIES:
+            return []
+        letters = corpus.letters[max(0, middle - 6) : middle + 6]
+        core = np.eye(corpus.size + 1)[letters, :-1] + 0.3 * self.frequencies
+        fit = climb(self.judge.sample, self.model, self._framed(core, 0), "pgpgtp")
+        if self._is_copy(fit, found, SAME_MOTIF):
+            return []
+        return [replace(self.judge(self.judge.sample, fit), score=-np.inf, flag=DUPLICATED)]
+
+    def _repeats(self, trial: Corpus) -> list[Candidate]:
+        """Significant tandem repeats. Left in, they would blend into every vague motif."""
+        if trial.size != 4 or self.model.sites == ONE:
+            return []
+        starts = [self._framed(s.matrix(self.frequencies), 0) for s in repeat_seeds(trial, _REPEAT_SEEDS)]
+        fits = self._climb_all(trial, [fit._replace(rate=0.02) for fit in starts], "ptp")
+        fits = [fit for fit in self._best_distinct(fits, len(fits), []) if is_simple_repeat(fit.matrix)]
+        judged = self.workers.map(lambda fit: self.judge(trial, fit), fits)
+        return [replace(each, flag=SIMPLE_REPEAT) for each in judged if each.exists]
+
+    def _without(self, trial: Corpus, candidate: Candidate) -> Corpus:
+        trial = hide(trial, site_letters(trial, self.model, candidate.fit))
+        return subset(trial, trial.unknown < trial.lengths)
+
+    def run(self, wanted: int, rng: np.random.Generator, progress: Advance) -> list[Candidate]:
+        """The best mode, then the best once its sites are hidden, and so on."""
+        trial = subsample(units_of(self.problem.independent, self.model), TRIAL_LETTERS, rng)
+        candidates = self._repeats(trial)
+        trial = functools.reduce(self._without, candidates, trial)
+        useful = 0
+        for _ in range(wanted + SPARE_ROUNDS):
+            finalists = self._round(trial, [c.fit for c in candidates], rng) if len(trial.starts) else []
+            if not finalists:
+                break
+            best = self.judge.flagged(min(finalists, key=lambda candidate: candidate.log_evalue))
+            candidates.append(best)
+            useful += not best.distracts
+            progress(not best.distracts)
+            if useful == wanted:
+                break
+            trial = self._without(trial, best)
+        return candidates + self._largest_family([c.fit for c in candidates])

@@ -1,0 +1,61 @@
+"""What to look for. Imports no numpy."""
+
+import math
+from dataclasses import dataclass
+
+from motifmir.errors import require
+
+SITE_MODELS = ("one", "zero-or-one", "any")
+STRANDS = ("both", "forward")
+EXTRA_FORMATS = ("jaspar", "transfac")
+MAX_MOTIFS = 50
+MAX_WIDTH = 100
+MAX_ORDER = 5
+MAX_PROTEIN_ORDER = 2
+#: A motif is significant at or below this E-value.
+SIGNIFICANCE = 0.05
+
+
+@dataclass(frozen=True)
+class MotifSettings:
+    """None leaves a choice to the data. `width` fixes the width and overrides its range.
+
+    `motif_prior` (β) and `background_prior` (α) are Dirichlet pseudocounts for each letter.
+    """
+
+    motifs: int = 3
+    width: int | None = None
+    min_width: int = 6
+    max_width: int = 30
+    sites: str = "zero-or-one"
+    strands: str | None = None
+    palindromes: bool = False
+    background_order: int | None = None
+    motif_prior: float | None = None
+    background_prior: float = 1.0
+
+    def __post_init__(self) -> None:
+        require(1 <= self.motifs <= MAX_MOTIFS, f"--motifs must be from 1 to {MAX_MOTIFS}.")
+        narrowest, widest = self.widths
+        require(
+            2 <= narrowest <= MAX_WIDTH and 2 <= widest <= MAX_WIDTH,
+            f"Widths must be from 2 to {MAX_WIDTH}.",
+        )
+        require(narrowest <= widest, f"--min-width is {narrowest}, above --max-width, {widest}.")
+        require(self.sites in SITE_MODELS, "--sites is one, zero-or-one or any.")
+        require(self.strands in (None, *STRANDS), "--strands is both or forward.")
+        require(
+            0 <= (self.background_order or 0) <= MAX_ORDER,
+            f"--background-order must be from 0 to {MAX_ORDER}.",
+        )
+        for name, prior in (("motif", self.motif_prior), ("background", self.background_prior)):
+            require(
+                prior is None or (math.isfinite(prior) and 0.01 <= prior <= 1e6),
+                f"--{name}-prior must be from 0.01 to 1,000,000.",
+            )
+
+    @property
+    def widths(self) -> tuple[int, int]:
+        if self.width is None:
+            return self.min_width, self.max_width
+        return self.width, self.width
