@@ -8,7 +8,7 @@ from motifmir.account import Account
 from motifmir.cohort.design import conditions, design_matrix, reference_samples
 from motifmir.cohort.names import NameMap, reconcile
 from motifmir.cohort.pairing import MIN_SAMPLES, pair_tables
-from motifmir.cohort.prepare import Preparation, Rows
+from motifmir.cohort.prepare import Preparation, Rows, chosen_columns
 from motifmir.cohort.prior import Pairs, Prior, match_prior
 from motifmir.cohort.records import Cohort
 from motifmir.cohort.samples import SampleSheet, natural_order
@@ -74,7 +74,7 @@ def _prepare(
         for group in assay.replicates
         for at in sorted(group, key=lambda at: natural_order(table.columns[at]))
     ]
-    rows = steps.mark_missing(Rows(names, np.ascontiguousarray(table.values[:, columns])))
+    rows = steps.mark_missing(Rows(names, chosen_columns(table.values, columns)))
     rows = steps.to_logs(rows, assay.scale, settings.min_count)
     rows = steps.drop(rows, np.array(list(map(bool, rows.names))), "rows without a name")
     rows = steps.average_replicates(rows, list(map(len, assay.replicates)))

@@ -16,6 +16,7 @@ Matrix = NDArray[np.float64]
 #: No log of a measurement reaches this; the top thousandth of counts, TPM and intensities do.
 LARGEST_LOG = 50.0
 _SAMPLED_VALUES = 200_000
+_BLOCK_ROWS = 128
 _LARGEST_VALUE = 1e100  # squares and their sums must stay finite
 
 
@@ -27,8 +28,17 @@ class Rows(NamedTuple):
         return self if kept.all() else Rows(list(compress(self.names, kept)), self.values[kept])
 
 
+def chosen_columns(values: Matrix, columns: list[int]) -> Matrix:
+    """Some columns, in a row-major array. Putting all of them in another order reuses `values`."""
+    in_place = values.flags.c_contiguous and len(columns) == values.shape[1]
+    chosen = values if in_place else np.empty((len(values), len(columns)))
+    for start in range(0, len(values), _BLOCK_ROWS):
+        chosen[start : start + _BLOCK_ROWS] = values[start : start + _BLOCK_ROWS].take(columns, 1)
+    return chosen
+
+
 class Preparation:
-    """The steps for one table. Each enters what it did in the account."""
+    """The steps for one table. Each enters what it did in the account, and may reuse its input."""
 
     def __init__(self, file: str, role: str, account: Account) -> None:
         self._file, self._role, self._account = file, role, account
@@ -41,7 +51,9 @@ class Preparation:
         return rows.take(kept)
 
     def mark_missing(self, rows: Rows) -> Rows:
-        """Infinite values, such as the log of 0, count as missing. `rows` is changed in place."""
+        """Infinite values, such as the log of 0, count as missing."""
+        if -_LARGEST_VALUE < rows.values.min() <= rows.values.max() < _LARGEST_VALUE:
+            return rows
         infinite = np.abs(rows.values) > _LARGEST_VALUE
         self._account.count(self._role, "infinite values taken as missing", int(infinite.sum()))
         rows.values[infinite] = np.nan
@@ -82,11 +94,10 @@ class Preparation:
         if negative and (scale == "counts" or negative > rows.values.size / 2):
             raise InputError(f"{self._file} has negative values, so its scale is not {scale}.")
         self._account.count(self._role, "negative values raised to 0", negative)
-        values = np.maximum(rows.values, 0)
-        if not (np.nansum(values, axis=0) > 0).all():
+        values = np.maximum(rows.values, 0, out=rows.values) if negative else rows.values
+        if not (values > 0).any(axis=0).all():
             raise InputError(f"{self._file} has a sample whose values are all 0; remove it.")
         values /= size_factors(values)
-        rows = Rows(rows.names, values)
         if scale == "counts":
             enough = 4 * (values >= min_count).sum(axis=1) >= values.shape[1]
             rows = self.drop(rows, enough, f"rows with low counts (--min-count {min_count:g})")
@@ -94,17 +105,18 @@ class Preparation:
         self._account.transformed(
             self._role, f"taken as {kind}: normalised by median of ratios, then log2(x + 1)"
         )
-        return Rows(rows.names, np.log2(rows.values + 1))
+        np.log2(np.add(rows.values, 1, out=rows.values), out=rows.values)
+        return rows
 
     def merge_repeats(self, rows: Rows) -> Rows:
         """Rows of one name, such as a gene's probes, become their median."""
-        places = defaultdict(list)
-        for at, name in enumerate(rows.names):
-            places[name].append(at)
-        merged = len(rows.names) - len(places)
+        merged = len(rows.names) - len(set(rows.names))
         self._account.count(self._role, "repeated rows merged by their median", merged)
         if not merged:
             return rows
+        places = defaultdict(list)
+        for at, name in enumerate(rows.names):
+            places[name].append(at)
         groups = list(places.values())
         values = rows.values[[group[0] for group in groups]]
         sizes = np.array(list(map(len, groups)))
@@ -171,8 +183,9 @@ def size_factors(values: Matrix) -> Matrix:
     """
     complete = values[(values > 0).all(axis=1)]
     if len(complete) >= min(10, len(values)):
-        logs = np.log(complete)
-        factors = np.median(logs - logs.mean(axis=1, keepdims=True), axis=0)
+        logs = np.log(complete, out=complete)
+        logs -= logs.mean(axis=1, keepdims=True)
+        factors = np.median(np.ascontiguousarray(logs.T), axis=1, overwrite_input=True)
     else:
         factors = np.log(np.nansum(values, axis=0))
     return np.exp(factors - factors.mean())

@@ -71,19 +71,20 @@ def _unpacked(path: Path, stream: io.BufferedReader, limit: int) -> Iterator[IO[
             raise InputError(f"{path} is an archive of {len(names)} files; unpack the one to use.")
 
 
-def read_chunks(path: Path, limit: int) -> Iterator[bytes]:
-    """The unpacked content of `path`, a piece at a time."""
+def read_chunks(path: Path, limit: int, whole: bool = False) -> Iterator[bytes]:
+    """The unpacked content of `path`, in pieces; with `whole`, a plain file is one piece."""
     try:
         named = path.open("rb", buffering=0)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     # Opened by descriptor it has no name, so xopen goes by content and not by extension.
     with named, open(named.fileno(), "rb", closefd=False) as stream:
-        check_size(path, path.stat().st_size, limit)
-        size = 0
+        stored, size = path.stat().st_size, 0
+        check_size(path, stored, limit)
         try:
             with _unpacked(path, stream, limit) as unpacked:
-                while chunk := unpacked.read(_CHUNK):
+                piece = max(_CHUNK, stored) if whole and unpacked is stream else _CHUNK
+                while chunk := unpacked.read(piece):
                     size += len(chunk)
                     check_size(path, size, limit, named.tell() if named.seekable() else None)
                     yield chunk
@@ -96,7 +97,7 @@ def read_chunks(path: Path, limit: int) -> Iterator[bytes]:
 def read_bytes(path: Path, limit: int) -> bytes:
     """The unpacked content of `path`. Little of it is held until it is known to be in bounds."""
     kept, size = [], 0
-    chunks = read_chunks(path, limit)
+    chunks = read_chunks(path, limit, whole=True)
     for chunk in chunks:
         kept.append(chunk)
         size += len(chunk)
@@ -110,17 +111,22 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def as_utf8(data: bytes, name: str) -> bytes:
     """Text as UTF-8 with Unix line ends and no byte-order mark."""
-    # Data is noise to the library's test for language: that is off, and the first fit is taken.
-    fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
-    text = str(min(fits, key=lambda fit: _ENCODINGS.index(fit.encoding)))
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
+    if not data.isascii():
+        # Data is noise to the library's test for language: that is off, and the first fit is taken.
+        fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+        text = str(min(fits, key=lambda fit: _ENCODINGS.index(fit.encoding)))
+        data = text.replace("\ufeff", "").replace("\xa0", " ").encode()
+    data = _unix_line_ends(data)
+    if b"\0" in data:
+        line = data.count(b"\n", 0, data.index(b"\0")) + 1
         raise InputError(f"{name} is not a text file, or is damaged: line {line} holds a NUL byte.")
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if not text or text.isspace():
+    if not data or data.isspace():
         raise InputError(f"{name} is empty.")
-    return text.replace("\ufeff", "").replace("\xa0", " ").encode()
+    return data
+
+
+def _unix_line_ends(text: bytes) -> bytes:
+    return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
 
 
 def read_utf8(path: Path, limit: int) -> bytes:
@@ -137,8 +143,7 @@ def read_line_blocks(path: Path, limit: int) -> Iterator[bytes]:
         after_return = block.endswith(b"\r")
         if b"\0" in block:
             raise InputError(f"{path} is not plain text; save it as ASCII or UTF-8.")
-        if b"\r" in block:
-            block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        block = _unix_line_ends(block)
         if end := block.rfind(b"\n") + 1:
             yield b"".join([*pending, block[:end]])
             pending.clear()

@@ -1,16 +1,23 @@
 """Finding a table in a text file: its delimiter, and the row where it starts."""
 
 import csv
+import io
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
+
+import numpy as np
 
 from motifmir.formats.numbers import MISSING, is_number
 
 _COMMENT = ("#", "!", "```")
 _MOST_HEADER_ROWS = 12
+_SAMPLE_LINES = 400
+_SAMPLE_BYTES = 100_000
+_BLOCK_BYTES = 1 << 18
 #: Words that mark the header of a table that holds only text.
 HEADINGS = frozenset({
     "mirna", "mirnas", "mirnaid", "mirnaname", "mir", "microrna", "mirbaseid", "mirfamily",
@@ -192,3 +199,34 @@ def _commented_header(
         fits = len(cells) == len(first_row) and (named or any(map(is_number, first_row)))
         return (at, cells) if fits else None
     return None
+
+
+def top_lines(text: bytes) -> list[str]:
+    """The comments that open a file, and enough lines after them to tell its layout."""
+    lines, size, counted = [], 0, 0
+    for line in islice(io.BytesIO(text), 100 * _SAMPLE_LINES):
+        lines.append(line.decode())
+        if line.strip() and not line.startswith((b"#", b"!", b'"#', b'"!')):
+            size, counted = size + len(line), counted + 1
+        if counted == _SAMPLE_LINES or (counted >= 24 and size > _SAMPLE_BYTES):
+            break
+    return lines
+
+
+def count_rows(text: bytes, start: int, delimiter: str, width: int) -> tuple[int, bool]:
+    """How many lines there are from `start` on, and whether all have `width` fields.
+
+    pandas pads a short row and, when it reads only some columns, cuts a long one without a word.
+    """
+    rows, regular, quoted = 0, start < len(text), b'"' in text
+    while start < len(text):
+        stop = text.find(b"\n", start + _BLOCK_BYTES) + 1 or len(text)
+        block = np.frombuffer(text, np.uint8, stop - start, start)
+        ends = np.append(np.flatnonzero(block[:-1] == ord("\n")), len(block))
+        if regular:
+            fields = np.searchsorted(np.flatnonzero(block == ord(delimiter)), ends)
+            regular = bool((np.diff(fields, prepend=0) == width - 1).all())
+        if regular and quoted:
+            regular = not (np.searchsorted(np.flatnonzero(block == ord('"')), ends) % 2).any()
+        rows, start = rows + len(ends), stop
+    return rows, regular

@@ -6,7 +6,7 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,10 +21,12 @@ from motifmir.formats.layout import (
     HEADINGS,
     clean_cell,
     column,
+    count_rows,
     find_layout,
     heading,
     mostly_numbers,
     split_rows,
+    top_lines,
 )
 from motifmir.formats.numbers import MISSING, AmbiguousNumberError, NumberStyle, number_style
 from motifmir.formats.workbooks import is_workbook, largest_sheet
@@ -33,9 +35,9 @@ MAX_BYTES = 4 * GIGABYTE
 MAX_ROWS = 100_000_000
 MAX_COLUMNS = 250_000
 MAX_CELLS = 500_000_000
-_SAMPLE_LINES = 400
-_SAMPLE_BYTES = 150_000
-_SAMPLE_CELLS = 5_000
+
+_SAMPLE_CELLS = 3_000
+_BLOCK_COLUMNS = 16
 _QUICK_MISSING = ["", "NA", "NaN", "nan", "NULL", "null"]
 
 
@@ -52,9 +54,11 @@ class Names(NamedTuple):
         return np.array([bool(test(name)) for name in self.distinct], dtype=bool)[self.codes]
 
     def take(self, rows: NDArray[np.bool_]) -> "Names":
+        if rows.all():
+            return self
         codes = self.codes[rows]
         used = np.bincount(codes, minlength=len(self.distinct)) > 0
-        distinct = [name for name, kept in zip(self.distinct, used, strict=True) if kept]
+        distinct = list(compress(self.distinct, used.tolist()))
         return Names(distinct, (np.cumsum(used) - 1)[codes])
 
 
@@ -66,10 +70,22 @@ class Cells(NamedTuple):
 
 
 def _names(values: pd.Series) -> Names:
+    """In order of first appearance."""
     codes, written = pd.factorize(values)
-    cleaned = [clean_cell(str(value)) for value in written.tolist()]
-    merged, distinct = pd.factorize(np.array([*cleaned, ""], dtype=object))  # -1 is missing
+    cleaned = [clean_cell(str(value)) for value in written.tolist()] + [""] * bool(
+        (codes < 0).any()
+    )
+    merged, distinct = pd.factorize(np.array(cleaned, dtype=object))  # code -1 takes the last
     return Names(distinct.tolist(), merged[codes])
+
+
+def _row_major(frame: pd.DataFrame) -> NDArray[np.float64]:
+    """pandas stores by column; copying in blocks keeps the transposition within the cache."""
+    values = np.empty(frame.shape)
+    for start in range(0, frame.shape[1], _BLOCK_COLUMNS):
+        block = frame.iloc[:, start : start + _BLOCK_COLUMNS]
+        values[:, start : start + _BLOCK_COLUMNS] = block.to_numpy(dtype=np.float64)
+    return values
 
 
 class Table(ABC):
@@ -140,15 +156,17 @@ class Table(ABC):
                 [frame.drop(columns=unread), self._convert(frame[unread], numbers, with_first_row)],
                 axis=1,
             )
-        values = frame[numbers].to_numpy(dtype=np.float64, na_value=np.nan)
-        filled = ~np.isnan(values).all(axis=1)
+        values = _row_major(frame[numbers])
+        filled = np.zeros(len(frame), dtype=bool)
         for each in names:
-            filled |= each.where(lambda name: name and not name.startswith(("!", "```")))
+            if not filled.all():
+                filled |= each.where(lambda name: name and not name.startswith(("!", "```")))
+        filled[~filled] = ~np.isnan(values[~filled]).all(axis=1)
         if not filled.any():
             raise InputError(f"{self.name} has a header but no rows.")
-        return Cells(
-            [each.take(filled) for each in names], values if filled.all() else values[filled]
-        )
+        if filled.all():
+            return Cells(names, values)
+        return Cells([each.take(filled) for each in names], values[filled])
 
     def _convert(
         self, frame: pd.DataFrame, numbers: list[int], with_first_row: bool
@@ -227,7 +245,7 @@ class TextTable(Table):
 
     def __init__(self, text: bytes, name: str) -> None:
         self.name, self._text = name, text
-        self._lines = _top_lines(text)
+        self._lines = top_lines(text)
         if max(max(map(line.count, "\t;,")) for line in self._lines) > MAX_COLUMNS:
             raise InputError(f"{name} is too large: the limit is {MAX_COLUMNS:,} columns.")
         try:
@@ -257,18 +275,20 @@ class TextTable(Table):
 
     def _frame(self, text: list[int], numbers: list[int], with_first_row: bool) -> pd.DataFrame:
         body, width = self._body(with_first_row), len(self.header)
-        fields, rows = _fields_a_line(self._text, body.tell(), self.delimiter)
+        rows, regular = count_rows(self._text, body.tell(), self.delimiter, width)
         if rows > MAX_ROWS or rows * (len(text) + len(numbers)) > MAX_CELLS:
             raise InputError(
                 f"{self.name} is too large: the limits are {MAX_ROWS:,} rows and "
                 f"{MAX_CELLS:,} values."
             )
-        if self.delimiter == " " or fields != {width}:
+        if self.delimiter == " " or not regular:
             body = self._regular(with_first_row, max(numbers, default=0))
         style = self._style(numbers)
         as_text = text + numbers if style.grouped else text
         # Categories spare a string for each cell, but cost more when few names repeat.
         kind = "category" if len(numbers) < 3 else object
+        # Skipping spaces halves the parser's speed, and matters only before a quote.
+        padded_quotes = b'"' in self._text and f'{self.delimiter} "'.encode() in self._text
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # _convert sorts them out
@@ -277,13 +297,13 @@ class TextTable(Table):
                     sep="\t" if self.delimiter == " " else self.delimiter,
                     header=None,
                     names=range(width),
-                    usecols=text + numbers,
+                    usecols=text + numbers if len(text + numbers) < width else None,
                     dtype=dict.fromkeys(as_text, kind),
                     decimal=style.decimal,
                     keep_default_na=False,
                     na_values=dict.fromkeys(numbers, _QUICK_MISSING),
                     skip_blank_lines=False,
-                    skipinitialspace=True,
+                    skipinitialspace=padded_quotes,
                 )
         except (ValueError, OverflowError):  # pandas' parser errors are ValueErrors
             self._regular(with_first_row, 0)  # names the line, if it is a matter of quotes
@@ -320,34 +340,6 @@ class TextTable(Table):
         if not regular.tell():
             raise InputError(f"{self.name} has a header but no rows.")
         return io.BytesIO(regular.getvalue().encode())
-
-
-def _top_lines(text: bytes) -> list[str]:
-    """The comments that open a file, and enough lines after them to tell its layout."""
-    lines, size, counted = [], 0, 0
-    for line in islice(io.BytesIO(text), 100 * _SAMPLE_LINES):
-        lines.append(line.decode())
-        if line.strip() and not line.startswith((b"#", b"!", b'"#', b'"!')):
-            size, counted = size + len(line), counted + 1
-        if counted == _SAMPLE_LINES or (counted >= 30 and size > _SAMPLE_BYTES):
-            break
-    return lines
-
-
-def _fields_a_line(text: bytes, start: int, delimiter: str) -> tuple[set[int], int]:
-    """The numbers of fields that lines have, and how many lines there are.
-
-    pandas pads a short row and, when it reads only some columns, cuts a long one without a word.
-    """
-    marks = bytes(byte for byte in range(256) if byte not in (delimiter + '\n"').encode())
-    skeleton = text.translate(None, marks)[len(text[:start].translate(None, marks)) :]
-    rows = skeleton.count(b"\n") + 1
-    if rows > MAX_ROWS:
-        return set(), rows
-    skeleton = skeleton.replace(b'""', b"").removesuffix(b"\n") + b"\n"
-    first = skeleton[: skeleton.index(b"\n") + 1]
-    alike = b'"' not in first and skeleton.count(first) * len(first) == len(skeleton)
-    return ({len(first)} if alike and text[start : start + 1] else set()), rows
 
 
 def open_table(source: object, account: Account, role: str) -> Table:

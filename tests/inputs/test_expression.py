@@ -34,6 +34,7 @@ def quoted(rows):
 FORMS = {how: saving(CLEAN) for how, saving in SAVINGS.items()} | {
     "CSV": text(ROWS, ","),
     "CSV with spaces": text(ROWS, ", "),
+    "CSV with spaces and quotes": text(quoted(ROWS), ", "),
     "spaces": text(ROWS, "  "),
     "semicolons and decimal commas": text(ROWS, ";").replace(".", ","),
     "quoted decimal commas": text(quoted(ROWS), ",").replace(".", ","),
