@@ -1,0 +1,1 @@
+"""What the genes of each group have in common: gene-set enrichment."""

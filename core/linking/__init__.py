@@ -1,0 +1,1 @@
+"""The link between the samplers: motifs in the UTRs of each group's genes."""

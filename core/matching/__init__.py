@@ -1,0 +1,1 @@
+"""Naming motifs: comparison with JASPAR, any motif file, or miRNA seeds."""

@@ -1,0 +1,1 @@
+"""Finding the sites of known motifs in sequences of any size."""
