@@ -1,0 +1,29 @@
+"""Options of the commands that draw figures."""
+
+from typing import Any
+
+import click
+
+from motifmir.cli._options import options
+from motifmir.report.settings import FIGURE_FORMATS, PALETTE_NAMES, FigureSettings
+
+figure_options = options(
+    click.option(
+        "--figure-format",
+        type=click.Choice(FIGURE_FORMATS),
+        multiple=True,
+        help="Also save every figure in this format; PNG is always saved.",
+    ),
+    click.option(
+        "--palette",
+        type=click.Choice(PALETTE_NAMES),
+        default=FigureSettings.palette,
+        show_default=True,
+        help="Colours safe for colour-blind readers, or the customary red and green.",
+    ),
+)
+
+
+def pop_figure_settings(values: dict[str, Any]) -> FigureSettings:
+    """Take the figure options out of a command's keyword arguments."""
+    return FigureSettings(values.pop("figure_format"), values.pop("palette"))
