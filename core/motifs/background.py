@@ -67,7 +67,9 @@ def letter_counts(corpus: Corpus) -> Floats:
 def _log_marginal(counts: Floats, prior: float) -> float:
     rows = counts.reshape(-1, counts.shape[-1])
     total = prior * rows.shape[1]
-    letters = sum(map(math.lgamma, (rows + prior).ravel().tolist())) - rows.size * math.lgamma(prior)
+    letters = sum(map(math.lgamma, (rows + prior).ravel().tolist())) - rows.size * math.lgamma(
+        prior
+    )
     sums = sum(map(math.lgamma, (rows.sum(axis=1) + total).tolist()))
     return letters - sums + len(rows) * math.lgamma(total)
 
@@ -75,7 +77,9 @@ def _log_marginal(counts: Floats, prior: float) -> float:
 def learn_background(corpus: Corpus, order: int | None, prior: float) -> Background:
     """The posterior mean chain. Without an order, the one with the most marginal likelihood."""
     letters = int((corpus.lengths - corpus.unknown).sum())
-    highest = sum(letters >= need * corpus.size ** (k + 2) for k, need in enumerate(_LETTERS_A_WORD))
+    highest = sum(
+        letters >= need * corpus.size ** (k + 2) for k, need in enumerate(_LETTERS_A_WORD)
+    )
     counts = _word_counts(corpus, highest if order is None else order)
     if order is None:
         # A little smoothing suits the low orders, and several counts a letter the high ones.

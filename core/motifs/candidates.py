@@ -17,8 +17,8 @@ from motifmir.motifs.problem import Problem
 from motifmir.motifs.settings import SIGNIFICANCE
 from motifmir.motifs.shuffle import shuffled
 
-SIMPLE_REPEAT, DUPLICATED = "simple repeat", "duplicated stretch"
-_FLAG_ORDER = ("", SIMPLE_REPEAT, DUPLICATED)
+SIMPLE_REPEAT, DUPLICATED, COMPOSITION = "simple repeat", "duplicated stretch", "composition bias"
+_FLAG_ORDER = ("", SIMPLE_REPEAT, DUPLICATED, COMPOSITION)
 
 #: The best score of a search with no motif to find has an exponential tail. It is measured by
 #: `python -m benchmarks.motif_nulls`: one such search in e ** (rate × excess) passes this score.
@@ -62,7 +62,7 @@ class Candidate:
 
     @property
     def distracts(self) -> bool:
-        """Whether it is there without being what was asked for: a repeat, or in the controls too."""
+        """Whether it is there but not what was asked for: flagged, or in the controls too."""
         return bool(self.flag) or (self.exists and not self.significant)
 
     @property
@@ -105,9 +105,17 @@ class Judge:
         extended = climb(self.sample, roomy, fit._replace(rate=min(fit.rate, 0.9)), "ttt")
         return len(extended.matrix) >= stretch and _bits(extended) >= stretch
 
+    def _is_vague(self, fit: Fit) -> bool:
+        """Whether it is a wide patch of, say, A and T, with no position that matters much."""
+        width, size = fit.matrix.shape
+        own = fit.matrix * np.log2(fit.matrix / fit.matrix.mean(axis=0))
+        return size == 4 and width >= 12 and fit.certainty < 0.25 and own.sum() < 0.25 * width
+
     def flagged(self, candidate: Candidate) -> Candidate:
         if is_simple_repeat(candidate.fit.matrix):
             return replace(candidate, flag=SIMPLE_REPEAT)
+        if candidate.exists and self._is_vague(candidate.fit):
+            return replace(candidate, flag=COMPOSITION)
         return replace(candidate, flag=DUPLICATED) if self._runs_on(candidate.fit) else candidate
 
     def __call__(self, units: Corpus, fit: Fit) -> Candidate:

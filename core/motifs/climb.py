@@ -1,7 +1,7 @@
 """Climbing from a start to the nearest mode by EM, and weighing the evidence for that mode.
 
 The search climbs rather than samples: a weak motif's first faint pull is lost in the noise of
-drawing one site a sequence. 
+drawing one site a sequence.
 """
 
 import math
@@ -97,7 +97,9 @@ def _expect(
                             continue
                         carried, weight = carried - grain, grain
                     sites, squares = sites + weight, squares + weight * probability
-                    _add_window(corpus, start + run * LANES + lane, strand, width, margin, weight, into)
+                    _add_window(
+                        corpus, start + run * LANES + lane, strand, width, margin, weight, into
+                    )
     return sites, squares
 
 
@@ -108,7 +110,9 @@ def _pool_strands(gathered: Expected, width: int, palindrome: bool) -> None:
         for column in range(last + 1):
             costs[0, column] = costs[1, column] = costs[0, column] / 2
             for letter in range(4):
-                counts[0, column, letter] = counts[1, column, letter] = counts[0, column, letter] / 2
+                counts[0, column, letter] = counts[1, column, letter] = (
+                    counts[0, column, letter] / 2
+                )
     if counts.shape[2] == 5:
         for column in range(last + 1):
             costs[0, column] += costs[1, last - column]
@@ -178,7 +182,9 @@ def _climb(
 ) -> tuple[int, float, float, float, float, float]:  # fmt: skip
     columns = model.max_width + 2 * GAP
     gathered = Expected(
-        np.zeros((2, columns, corpus.size + 1)), np.zeros((2, columns)), np.zeros(len(corpus.starts))
+        np.zeros((2, columns, corpus.size + 1)),
+        np.zeros((2, columns)),
+        np.zeros(len(corpus.starts)),
     )
     no_cost = np.zeros(corpus.size, np.int32)
     priced = PRICED_SITES * corpus.size

@@ -19,7 +19,7 @@ from motifmir.motifs.result import Motif, MotifResult, printable
 from motifmir.motifs.sampler import Mode, prepare, sample
 from motifmir.motifs.search import Search
 from motifmir.motifs.settings import MotifSettings
-from motifmir.motifs.sites import Sites, call_sites
+from motifmir.motifs.sites import call_sites
 from motifmir.motifs.windows import Floats, Integers
 from motifmir.sequences.load import Source, load_sequences
 from motifmir.sequences.settings import SequenceSettings
@@ -38,7 +38,12 @@ def _background(problem: Problem, modes: list[Mode]) -> Floats:
 
 
 def _motif(
-    mode: Mode, name: str, alphabet: str, background: Floats, rng: np.random.Generator, workers: Workers
+    mode: Mode,
+    name: str,
+    alphabet: str,
+    background: Floats,
+    rng: np.random.Generator,
+    workers: Workers,
 ) -> Motif:
     candidate, model, corpus = mode.candidate, mode.model, mode.corpus
     pool, agreement = mode.summarise()
@@ -46,11 +51,11 @@ def _motif(
     if mode.joint_mode is not None:
         # As published: the joint mode's sites, each with its marginal over all of the draws.
         site_pool, fixed = pool_draws(mode.chains, mode.burn_in), mode.joint_mode[0]
-    found = call_sites(corpus, model, site_pool, len(mode.seen.starts), fixed, rng, workers)
-    order = np.argsort(-found.probabilities, kind="stable")
-    sites = Sites(*(column[order] for column in found))
+    sites = call_sites(corpus, model, site_pool, len(mode.seen.starts), fixed, rng, workers)
     evalue = printable(candidate.log_evalue)
-    matrix = MotifMatrix(name, mean_matrix(pool, model), alphabet, "", len(order), evalue, background)
+    matrix = MotifMatrix(
+        name, mean_matrix(pool, model), alphabet, "", len(sites.starts), evalue, background
+    )
     return Motif(
         replace(matrix, name=matrix.consensus),
         *intervals(pool, model, rng),
@@ -69,7 +74,9 @@ def _motif(
 def _copies_by_sequence(problem: Problem) -> Integers:
     starts, (copy, length, source, reverse) = problem.corpus.starts, problem.copies.T
     ours, theirs = (np.searchsorted(starts, places, "right") - 1 for places in (copy, source))
-    return np.column_stack([ours, copy - starts[ours], length, theirs, source - starts[theirs], reverse])
+    return np.column_stack(
+        [ours, copy - starts[ours], length, theirs, source - starts[theirs], reverse]
+    )
 
 
 def discover(
@@ -123,4 +130,6 @@ def discover(
             for motif in motifs
         },
     )
-    return MotifResult(motifs, given, problem.both_strands, background, _copies_by_sequence(problem), record)
+    return MotifResult(
+        motifs, given, problem.both_strands, background, _copies_by_sequence(problem), record
+    )

@@ -74,12 +74,16 @@ def intervals(pool: Pool, model: Model, rng: np.random.Generator) -> tuple[Float
     counts = pool.aligned_counts()[np.linspace(0, len(pool.chains) - 1, 1000).astype(int)]
     drawn = np.sort(_shares(rng.standard_gamma(counts + model.prior) + 1e-300, model), axis=0)
     last = (~np.isnan(drawn)).sum(axis=0, keepdims=True) - 1
-    lower, upper = (np.take_along_axis(drawn, (q * last).round().astype(int), 0) for q in (0.025, 0.975))
+    lower, upper = (
+        np.take_along_axis(drawn, (q * last).round().astype(int), 0) for q in (0.025, 0.975)
+    )
     return lower[0], upper[0]
 
 
 @inplace_kernel
-def _align(mode: Floats, matrices: Floats, widths: Integers, offsets: Integers, fits: Floats) -> None:
+def _align(
+    mode: Floats, matrices: Floats, widths: Integers, offsets: Integers, fits: Floats
+) -> None:
     whole = overlap_sums(mode, mode, np.int64(0))[0]
     for draw, width in enumerate(widths):
         for offset in range(-(len(mode) // 2), width - len(mode) // 2):
@@ -95,7 +99,10 @@ def _trimmed(pool: Pool, model: Model) -> Pool:
     first, stop, step = 0, pool.width, 1 + model.palindrome
     while stop - first - step >= model.min_width and min(bits[first], bits[stop - 1]) < LEAST_BITS:
         left = bits[first] < bits[stop - 1]
-        first, stop = first + int(left or model.palindrome), stop - int(not left or model.palindrome)
+        first, stop = (
+            first + int(left or model.palindrome),
+            stop - int(not left or model.palindrome),
+        )
     return _reframed(pool, first, stop - first)
 
 
@@ -107,7 +114,9 @@ def pool_draws(chains: list[Draws], burn_in: int) -> Pool:
     """Every draw after burn-in, as it stands."""
     late = [draws.kept >= min(burn_in, draws.kept[-1]) for draws in chains]
     pairs = list(zip(chains, late, strict=True))
-    trace = np.concatenate([d.trace[d.kept[keep].astype(int)] for d, keep in pairs]).astype(np.int64)
+    trace = np.concatenate([d.trace[d.kept[keep].astype(int)] for d, keep in pairs]).astype(
+        np.int64
+    )
     return Pool(
         np.repeat(np.arange(len(chains)), [keep.sum() for keep in late]),
         np.concatenate([draws.counts[keep] for draws, keep in pairs]),
@@ -132,8 +141,19 @@ def in_mode(pool: Pool, mode: Floats, sites: float, model: Model) -> Pool:
         counts = np.zeros_like(pool.counts[:1])
         counts[0, : len(mode)] = mode * sites
         one = np.ones(1, np.int64)
-        return Pool(0 * one, counts, counts.sum(axis=1), len(mode) * one, round(sites) * one, 0 * one, len(mode), 0.0)
-    pool = Pool(**{**vars(pool), "offsets": offsets, "presence": len(held) / len(fits)}).select(held)
+        return Pool(
+            0 * one,
+            counts,
+            counts.sum(axis=1),
+            len(mode) * one,
+            round(sites) * one,
+            0 * one,
+            len(mode),
+            0.0,
+        )
+    pool = Pool(**{**vars(pool), "offsets": offsets, "presence": len(held) / len(fits)}).select(
+        held
+    )
     frames = Counter(zip(pool.offsets.tolist(), pool.widths.tolist(), strict=True))
     offset, width = frames.most_common(1)[0][0]
     return _trimmed(_reframed(pool, -offset, width), model)

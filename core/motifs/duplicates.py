@@ -61,7 +61,9 @@ def _find_copies(corpus: Corpus, both: bool, word: int, sparsity: int, least: in
             continue
         reverse = (earlier >> 20 & 1) != flipped
         source = (earlier >> 21) - (word - 1 if reverse else 0)
-        ahead, after = _extend(corpus, at + 1, source + (-1 if reverse else 1), np.int64(1), reverse)
+        ahead, after = _extend(
+            corpus, at + 1, source + (-1 if reverse else 1), np.int64(1), reverse
+        )
         behind, before = _extend(corpus, at, source, np.int64(-1), reverse)
         length, start = before + after, at + 1 - before
         source_start = source - after if reverse else source + 1 - before

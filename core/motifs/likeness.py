@@ -14,7 +14,7 @@ _LONGEST_PERIOD = 6
 
 @inplace_kernel
 def overlap_sums(first: Floats, second: Floats, offset: int) -> tuple[float, float, float]:
-    """Inner product and squared lengths, less the flat column, where first[n] meets second[n + offset]."""
+    """Inner product and squared lengths, about flat, where first[n] meets second[n + offset]."""
     flat = 1 / first.shape[1]
     product = ours = theirs = 0.0
     for column in range(max(0, -offset), min(len(first), len(second) - offset)):
@@ -44,7 +44,9 @@ def reverse_complement(matrix: Floats) -> Floats:
 
 def likeness(first: Floats, second: Floats, both_strands: bool) -> float:
     forward = best_overlap(first, second)
-    return max(forward, best_overlap(first, reverse_complement(second))) if both_strands else forward
+    return (
+        max(forward, best_overlap(first, reverse_complement(second))) if both_strands else forward
+    )
 
 
 def is_simple_repeat(matrix: Floats) -> bool:

@@ -18,6 +18,7 @@ from motifmir.motifs.corpus import Corpus, Mask, encode, hide, longest_stretches
 from motifmir.motifs.duplicates import copied_letters, find_copies
 from motifmir.motifs.enrichment import PIECE
 from motifmir.motifs.model import ONE, Model
+from motifmir.motifs.repeats import tandem_repeats
 from motifmir.motifs.settings import MAX_PROTEIN_ORDER, SITE_MODELS, MotifSettings
 from motifmir.motifs.windows import Integers
 from motifmir.sequences.records import SequenceSet
@@ -36,19 +37,18 @@ class Problem:
     copies: Integers  # as `find_copies` gives them
     copied: Mask  # the letters that are not independent evidence
     independent: Corpus  # the corpus with those hidden
+    repeats: list[bytes]  # the commonest tandem repeats
     control: Corpus | None  # in pieces
 
 
-def _width_range(
-    corpus: Corpus, settings: MotifSettings, account: Account
-) -> tuple[int, int]:
+def _width_range(corpus: Corpus, settings: MotifSettings, account: Account) -> tuple[int, int]:
     narrowest, widest = settings.widths
     stretches = longest_stretches(corpus)
     usable = stretches[stretches >= narrowest]
     if not len(usable):
         raise InputError(
-            f"{account['sequences'].file or 'The input'} has no {narrowest} known letters in a row, "
-            f"so it cannot hold a motif that wide; the most is {stretches.max()}."
+            f"{account['sequences'].file or 'The input'} has no {narrowest} known letters in a "
+            f"row, so it cannot hold a motif that wide; the most is {stretches.max()}."
         )
     # With one site a sequence, any sequence narrower than the widest motif must be left out.
     room = int(np.quantile(usable, 0.02 if settings.sites == "one" else 0.75, method="lower"))
@@ -61,7 +61,12 @@ def _width_range(
 
 
 def _without_copies(
-    sequences: SequenceSet, corpus: Corpus, model: Model, both_strands: bool, account: Account, role: str
+    sequences: SequenceSet,
+    corpus: Corpus,
+    model: Model,
+    both_strands: bool,
+    account: Account,
+    role: str,
 ) -> tuple[Integers, Mask]:
     copies = find_copies(corpus, sequences.letters, 1 + both_strands, model.max_width)
     copied = copied_letters(corpus, copies)
@@ -102,7 +107,9 @@ def pose(
                 f"{account[role].file or role} has over {MAX_LETTERS:,} letters; "
                 "choose the strongest peaks with --top, or narrow them with --window."
             )
-    both_strands = settings.strands == "both" or (not settings.strands and sequences.alphabet == "dna")
+    both_strands = settings.strands == "both" or (
+        not settings.strands and sequences.alphabet == "dna"
+    )
     corpus = encode(sequences.letters, sequences.alphabet)
     totals = letter_counts(corpus)
     shares = (totals + 1) / (totals + 1).mean() if protein else np.ones(4)
@@ -122,15 +129,36 @@ def pose(
     if control is not None:
         teacher = encode(control.letters, control.alphabet)
         _report_gc(teacher, account, "control")
-        teacher = hide(teacher, _without_copies(control, teacher, model, both_strands, account, "control")[1])
-    background = learn_background(teacher, settings.background_order, settings.background_prior)
+        teacher = hide(
+            teacher, _without_copies(control, teacher, model, both_strands, account, "control")[1]
+        )
+    in_repeats, repeats = tandem_repeats(independent)
     if settings.background_order is None:
-        background = adapted(background, independent, rng)
+        # Repeats would bend the chain away from all the other letters.
+        ordinary = hide(independent, in_repeats)
+        lesson = ordinary if control is None else hide(teacher, tandem_repeats(teacher)[0])
+        background = adapted(
+            learn_background(lesson, None, settings.background_prior), independent, rng
+        )
+    else:
+        background = learn_background(teacher, settings.background_order, settings.background_prior)
     adapts = settings.background_order is None
     account.transformed(
         "sequences" if control is None else "control",
         f"background of order {background.order}" + ", adapted to each sequence" * adapts,
     )
-    controls = None if control is None else pieces(with_background(teacher, background, workers), PIECE)
+    controls = (
+        None if control is None else pieces(with_background(teacher, background, workers), PIECE)
+    )
     corpus = with_background(corpus, background, workers)
-    return Problem(corpus, model, both_strands, background, copies, copied, hide(corpus, copied), controls)
+    return Problem(
+        corpus,
+        model,
+        both_strands,
+        background,
+        copies,
+        copied,
+        hide(corpus, copied),
+        repeats,
+        controls,
+    )

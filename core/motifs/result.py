@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from Bio.motifs import Motif as BiopythonMotif
 
 Table = dict[str, Any]
+TABLES = ("motifs", "sites", "matrices", "background", "trace", "duplicates")
+_ALL = slice(None)
 
 
 def printable(log_value: float) -> float:
@@ -37,7 +39,7 @@ class Motif:
     sites: Sites
     log_evalue: float
     significant: bool
-    flag: str  # empty, "simple repeat" or "duplicated stretch"
+    flag: str  # empty, "simple repeat", "duplicated stretch" or "composition bias"
     agreement: Agreement
     central_share: float  # of the sites, in the middle third of their sequences
     log_central_pvalue: float
@@ -60,17 +62,36 @@ class MotifResult:
     copies: Integers  # rows of sequence, start, length, source sequence, source start, reversed
     record: dict[str, Any]
 
-    def site_texts(self, motif: Motif) -> list[str]:
+    def site_texts(self, motif: Motif, rows: list[int] | slice = _ALL) -> list[str]:
         """The letters of each site, as read along the motif."""
         width, letters = motif.matrix.width, self.sequences.letters
         texts = [
             letters[sequence][start : start + width]
-            for sequence, start in zip(*(column.tolist() for column in motif.sites[:2]), strict=True)
+            for sequence, start in zip(
+                *(column[rows].tolist() for column in motif.sites[:2]), strict=True
+            )
         ]
-        for at in np.flatnonzero(motif.sites.strands).tolist():
+        for at in np.flatnonzero(motif.sites.strands[rows]).tolist():
             texts[at] = reverse_complement(texts[at])
         joined = b" ".join(texts)
-        return (joined.replace(b"T", b"U") if self.sequences.alphabet == "rna" else joined).decode().split()
+        return (
+            (joined.replace(b"T", b"U") if self.sequences.alphabet == "rna" else joined)
+            .decode()
+            .split()
+        )
+
+    def summary(self) -> list[str]:
+        """The finding, in a line for each motif."""
+        lines = (
+            [] if any(m.significant for m in self.motifs) else ["No significant motif was found."]
+        )
+        for motif in self.motifs:
+            facts = [f"{len(motif.sites.starts):,} sites", f"E-value {motif.matrix.evalue:.2g}"]
+            facts += ["not significant"] * (not motif.significant) + [motif.flag] * bool(motif.flag)
+            if motif.significant:
+                facts.append("chains agree" if motif.agreement.agree else "chains do not agree")
+            lines.append(f"{motif.matrix.id} {motif.matrix.consensus}: {', '.join(facts)}")
+        return lines
 
     def _motif_columns(self) -> Table:
         motifs = self.motifs
@@ -100,7 +121,9 @@ class MotifResult:
         for at, name in enumerate(names.split()):
             pieces = [part[at] for part in parts]
             is_text = not pieces or isinstance(pieces[0], list)
-            table[name] = [cell for p in pieces for cell in p] if is_text else np.concatenate(pieces)
+            table[name] = (
+                [cell for p in pieces for cell in p] if is_text else np.concatenate(pieces)
+            )
         return table
 
     def _site_columns(self) -> Table:
@@ -167,11 +190,10 @@ class MotifResult:
 
         return pd.DataFrame(self.columns(name))
 
-    def save(self, folder: Path | str, overwrite: bool = False, formats: tuple[str, ...] = ()) -> None:
+    def save(
+        self, folder: Path | str, overwrite: bool = False, formats: tuple[str, ...] = ()
+    ) -> None:
         """Write the result folder. `formats` may add "jaspar" and "transfac"."""
         from motifmir.formats.motif_results import write_motif_result
 
         write_motif_result(self, Path(folder), overwrite, formats)
-
-
-TABLES = ("motifs", "sites", "matrices", "background", "trace", "duplicates")

@@ -14,7 +14,15 @@ from motifmir.motifs.background import letter_counts
 from motifmir.motifs.candidates import Candidate, Judge, choose
 from motifmir.motifs.chain import Draws, MotifChain
 from motifmir.motifs.climb import climb, site_letters, units_of
-from motifmir.motifs.corpus import Corpus, Mask, hide, longest_stretches, no_mask, subset, without_background
+from motifmir.motifs.corpus import (
+    Corpus,
+    Mask,
+    hide,
+    longest_stretches,
+    no_mask,
+    subset,
+    without_background,
+)
 from motifmir.motifs.draws import Agreement, Pool, agreement, in_mode, pool_draws
 from motifmir.motifs.model import ANY, ONE, Model, draw_matrix
 from motifmir.motifs.problem import Problem
@@ -70,7 +78,9 @@ def prepare(
     """
     model, chosen = problem.model, choose(found, wanted)
     units = units_of(problem.corpus, model)
-    masks = dict(zip(found, workers.map(lambda c: site_letters(units, model, c.fit), found), strict=True))
+    masks = dict(
+        zip(found, workers.map(lambda c: site_letters(units, model, c.fit), found), strict=True)
+    )
 
     def hiding(others: list[Candidate], more: Mask) -> Corpus:
         return hide(problem.corpus, functools.reduce(np.logical_or, map(masks.get, others), more))
@@ -85,7 +95,9 @@ def prepare(
         own_units = units_of(seen, model)
         steps = "hhhhpc" if seen.lengths.sum() < 250_000 else "hp"
         judged = judge(own_units, climb(own_units, model, candidate.fit, steps))
-        judged = replace(judged, flag=candidate.flag, score=-math.inf if is_family else judged.score)
+        judged = replace(
+            judged, flag=candidate.flag, score=-math.inf if is_family else judged.score
+        )
         if model.draws_background:
             corpus, seen = without_background(corpus), without_background(seen)
         return Mode(judged, own_model, corpus, seen)
@@ -142,11 +154,13 @@ def sample(modes: list[Mode], sampling: Sampling, workers: Workers) -> None:
     running = list(range(len(modes)))
     with Workers(sampling.thread_count) as helpers:
         for stage in range(_DOUBLINGS + 1):
-            tasks = [(c, lengths[number][stage] - c.done) for number in running for c in chains[number]]
+            tasks = [
+                (c, lengths[number][stage] - c.done) for number in running for c in chains[number]
+            ]
             for chain, _ in tasks:
                 chain.share_work(helpers, sampling.thread_count // len(tasks))
             with progress_bar("Sampling", sum(sweeps for _, sweeps in tasks)) as progress:
-                workers.map(lambda task: workers.advance_here(*task, progress), tasks)  # noqa: B023
+                workers.map(lambda task: workers.advance_here(*task, progress), tasks)
             for number in running:
                 mode = modes[number]
                 mode.chains = [chain.draws for chain in chains[number]]

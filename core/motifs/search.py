@@ -15,7 +15,7 @@ from motifmir.motifs.likeness import SAME_MOTIF, is_simple_repeat, likeness
 from motifmir.motifs.model import ANY, ONE, normalise
 from motifmir.motifs.problem import Problem
 from motifmir.motifs.windows import Floats
-from motifmir.motifs.words import Half, Pattern, Seed, best_seeds, half_words, repeat_seeds, varied
+from motifmir.motifs.words import Half, Pattern, Seed, best_seeds, half_words, varied
 
 #: Seeds are tried on this many letters; words are counted and finalists judged on that many.
 SCOUT_LETTERS, TRIAL_LETTERS = 110_000, 500_000
@@ -56,6 +56,11 @@ class Search:
         normalise(matrix, width, model.palindrome)
         return Fit(matrix, 0.15 if model.sites == ANY else 0.3)
 
+    def _spelled(self, codes: bytes) -> Fit:
+        """A start for something rare that reads like this."""
+        letters = np.eye(len(self.frequencies) + 1)[list(codes), :-1]
+        return self._framed(letters + 0.2 * self.frequencies, 0)._replace(rate=0.02)
+
     def _seeds(self, corpus: Corpus) -> list[list[Seed]]:
         """The best seeds of each family of patterns."""
         families = _NUCLEOTIDE_FAMILIES if corpus.size == 4 else _PROTEIN_FAMILIES
@@ -93,7 +98,9 @@ class Search:
         for fit in sorted(fits, key=lambda fit: -fit.score):
             if len(kept) == count:
                 break
-            if not self._is_copy(fit, kept, _SAME_MODE) and not self._is_copy(fit, found, SAME_MOTIF):
+            if not self._is_copy(fit, kept, _SAME_MODE) and not self._is_copy(
+                fit, found, SAME_MOTIF
+            ):
                 kept.append(fit)
         return kept
 
@@ -121,19 +128,20 @@ class Search:
         if count < _FEWEST_COPIES:
             return []
         letters = corpus.letters[max(0, middle - 6) : middle + 6]
-        core = np.eye(corpus.size + 1)[letters, :-1] + 0.3 * self.frequencies
-        fit = climb(self.judge.sample, self.model, self._framed(core, 0), "pgpgtp")
+        fit = climb(self.judge.sample, self.model, self._spelled(letters.tobytes()), "pgpgtp")
         if self._is_copy(fit, found, SAME_MOTIF):
             return []
         return [replace(self.judge(self.judge.sample, fit), score=-np.inf, flag=DUPLICATED)]
 
     def _repeats(self, trial: Corpus) -> list[Candidate]:
         """Significant tandem repeats. Left in, they would blend into every vague motif."""
-        if trial.size != 4 or self.model.sites == ONE:
+        if self.model.sites == ONE:
             return []
-        starts = [self._framed(s.matrix(self.frequencies), 0) for s in repeat_seeds(trial, _REPEAT_SEEDS)]
-        fits = self._climb_all(trial, [fit._replace(rate=0.02) for fit in starts], "ptp")
-        fits = [fit for fit in self._best_distinct(fits, len(fits), []) if is_simple_repeat(fit.matrix)]
+        starts = [self._spelled(letters) for letters in self.problem.repeats[:_REPEAT_SEEDS]]
+        fits = self._climb_all(trial, starts, "ptp")
+        fits = [
+            fit for fit in self._best_distinct(fits, len(fits), []) if is_simple_repeat(fit.matrix)
+        ]
         judged = self.workers.map(lambda fit: self.judge(trial, fit), fits)
         return [replace(each, flag=SIMPLE_REPEAT) for each in judged if each.exists]
 
@@ -148,7 +156,9 @@ class Search:
         trial = functools.reduce(self._without, candidates, trial)
         useful = 0
         for _ in range(wanted + SPARE_ROUNDS):
-            finalists = self._round(trial, [c.fit for c in candidates], rng) if len(trial.starts) else []
+            finalists = (
+                self._round(trial, [c.fit for c in candidates], rng) if len(trial.starts) else []
+            )
             if not finalists:
                 break
             best = self.judge.flagged(min(finalists, key=lambda candidate: candidate.log_evalue))

@@ -59,3 +59,32 @@ class MotifSettings:
         if self.width is None:
             return self.min_width, self.max_width
         return self.width, self.width
+
+
+@dataclass(frozen=True)
+class Planting:
+    """A simulation: `share` of the sequences get a site, whose letters are each the consensus
+    with probability `conservation`."""
+
+    sequences: int = 100
+    length: int = 100
+    width: int = 12
+    conservation: float = 0.85
+    share: float = 0.8
+    gc: float = 0.5
+    strands: str = "both"
+
+    def __post_init__(self) -> None:
+        require(1 <= self.width <= self.length, "--width must be from 1 to --length.")
+        require(
+            1 <= self.sequences <= 50_000_000 // self.length,
+            "--sequences must be at least 1, and give at most 50 million letters.",
+        )
+        require(0.25 <= self.conservation <= 1, "--conservation must be from 0.25 to 1.")
+        require(0 <= self.share <= 1, "--share must be from 0 to 1.")
+        require(0 < self.gc < 1, "--gc must be between 0 and 1.")
+        require(self.strands in STRANDS, "--strands is both or forward.")
+
+    @property
+    def frequencies(self) -> list[float]:
+        return [(1 - self.gc) / 2, self.gc / 2, self.gc / 2, (1 - self.gc) / 2]

@@ -42,7 +42,9 @@ def _shuffle_into(
         for origin in range(contexts):
             context = origin
             while stop[origin] > first[origin] and not rooted[context]:
-                last[context] = first[context] + int(rng.random() * (stop[context] - first[context]))
+                last[context] = first[context] + int(
+                    rng.random() * (stop[context] - first[context])
+                )
                 context = context_at[exits[last[context]] + 1]
             context = origin
             while stop[origin] > first[origin] and not rooted[context]:
@@ -51,7 +53,10 @@ def _shuffle_into(
         for context in range(contexts):
             if last[context] >= 0:
                 stop[context] -= 1
-                exits[last[context]], exits[stop[context]] = exits[stop[context]], exits[last[context]]
+                exits[last[context]], exits[stop[context]] = (
+                    exits[stop[context]],
+                    exits[last[context]],
+                )
         context = context_at[min(order, length)]
         for at in range(length):
             taken = at

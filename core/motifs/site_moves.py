@@ -1,4 +1,4 @@
-"""Gibbs moves on the sites: one sequence at a time with θ integrated out, or all at once given θ."""
+"""Gibbs moves on the sites: one at a time with θ integrated out, or all at once given θ."""
 
 import math
 from typing import NamedTuple

@@ -6,7 +6,7 @@ import numpy as np
 
 from motifmir.jit import inplace_kernel, kernel
 from motifmir.mcmc.chains import Workers
-from motifmir.motifs.corpus import Corpus, all_known, subset, unit_odds, window_count
+from motifmir.motifs.corpus import Corpus, span_cost, subset, unit_odds, window_count
 from motifmir.motifs.draws import Pool
 from motifmir.motifs.model import ANY, Model, draw_background, draw_matrix, draw_site_odds
 from motifmir.motifs.site_moves import Bench, fill_hazards, new_bench, no_site_weight
@@ -14,7 +14,7 @@ from motifmir.motifs.windows import Floats, Integers, Scores, fill_table, new_ta
 
 #: Draws are used until this many letters have been scored; a large input's draws barely differ.
 _LETTERS_TO_SCORE, _FEWEST_DRAWS = 3_000_000, 6
-_TASKS = 8
+_TASKS, _FEWEST_SITES, _FAINTEST = 8, 10, 0.02
 
 
 class Sites(NamedTuple):
@@ -71,12 +71,14 @@ def fill_probabilities(
     corpus: Corpus, unit: int, model: Model, draws: Parameters, width: int, bench: Bench,
     found: Floats,
 ) -> None:  # fmt: skip
-    """Set found[strand, n] to the probability of a site, `width` wide, at window n of a sequence."""
+    """Set found[strand, n] to the probability of a site, `width` wide, at window n."""
     windows = window_count(corpus, unit, width)
     found[:, :windows] = 0
     for draw, drawn_width in enumerate(draws.widths):
         count = window_count(corpus, unit, drawn_width)
-        total, scale = unit_odds(corpus, unit, draws.tables[draw], drawn_width, bench.scratch, np.int64(0))
+        total, scale = unit_odds(
+            corpus, unit, draws.tables[draw], drawn_width, bench.scratch, np.int64(0)
+        )
         if total == 0:
             continue
         share = 1 / len(draws.widths)
@@ -94,48 +96,62 @@ def fill_probabilities(
 
 
 @inplace_kernel
-def _is_peak(found: Floats, window: int, first: int, stop: int) -> bool:
-    """Whether this is the first of the likeliest windows in a range that probably holds a site."""
-    mass, own = 0.0, found[0, window] + found[1, window]
+def _likeliest(found: Floats, first: int, stop: int) -> tuple[int, float]:
+    """The first of the likeliest windows in a range, and the whole range's probability."""
+    window, best, mass = first, 0.0, 0.0
     for other in range(first, stop):
-        theirs = found[0, other] + found[1, other]
-        if theirs > own or (theirs == own and other < window):
-            return False
-        mass += theirs
-    return mass >= 0.5
+        probability = found[0, other] + found[1, other]
+        mass += probability
+        if probability > best:
+            window, best = other, probability
+    return window, mass
+
+
+@inplace_kernel
+def _describe(found: Floats, window: int, windows: int, reach: int, row: Floats) -> None:
+    """A site's start, strand and probability.
+
+    A near palindrome fits its site both ways round, often a few windows apart. So the other
+    strand's likeliest window within `reach` counts as the same site.
+    """
+    strand = int(found[1, window] > found[0, window])
+    mirror = 0.0
+    for other in range(max(0, window - reach), min(windows, window + reach + 1)):
+        mirror = max(mirror, found[1 - strand, other])
+    row[1], row[2], row[3] = window, strand, found[strand, window] + mirror
 
 
 @kernel
-def _call_sites(
+def _find_peaks(
     corpus: Corpus, model: Model, draws: Parameters, width: int, fixed: Integers, bench: Bench,
     rows: Floats,
 ) -> int:  # fmt: skip
+    """Fill rows of sequence, start, strand, probability, and the chance of a site thereabouts."""
     found = np.zeros((2, bench.scratch.odds.shape[1]))
     count = 0
     for unit, start in enumerate(corpus.starts):
         fill_probabilities(corpus, unit, model, draws, width, bench, found)
         windows = window_count(corpus, unit, width)
-        first, stop, best = 0, windows, 0.0
-        for window in range(windows):
-            probability = found[0, window] + found[1, window]
-            if probability > best and model.sites != ANY:
-                if all_known(corpus, start + window, start + window + width):
-                    first, stop, best = window, window + 1, probability
+        for window in range(windows if corpus.unknown[unit] else 0):
+            # The motif's ends can lie beyond those of a draw.
+            if span_cost(corpus, start + window, start + window + width) < 0:
+                found[0, window] = found[1, window] = 0
+        for window in range(windows if model.sites == ANY else min(windows, 1)):
+            if model.sites != ANY:
+                peak, mass = _likeliest(found, np.int64(0), windows)
+            elif found[0, window] + found[1, window] > _FAINTEST / width:
+                peak, mass = _likeliest(
+                    found, max(0, window - width + 1), min(windows, window + width)
+                )
+                mass *= peak == window
+            else:
+                continue
+            if mass > 0:
+                rows[count, 0], rows[count, 4] = unit, mass
+                if fixed[unit] < 0:
+                    _describe(found, peak, windows, width // 3, rows[count])
                 else:
-                    found[:, window] = 0
-        if fixed[unit] >= 0:
-            first, stop = fixed[unit] - start, fixed[unit] - start + 1
-        for window in range(first, stop):
-            probability = found[0, window] + found[1, window]
-            reach = width if model.sites == ANY else windows
-            around = max(0, window - reach + 1), min(windows, window + reach)
-            if fixed[unit] >= 0 or (
-                probability * 4 * reach > 1
-                and _is_peak(found, window, *around)
-                and all_known(corpus, start + window, start + window + width)
-            ):
-                rows[count, 0], rows[count, 1] = unit, window
-                rows[count, 2], rows[count, 3] = found[1, window] > found[0, window], probability
+                    _describe(found, fixed[unit] - start, windows, np.int64(0), rows[count])
                 count += 1
     return count
 
@@ -154,8 +170,7 @@ def call_sites(
 ) -> Sites:  # fmt: skip
     """The likeliest window wherever a site is more likely than not, or the `fixed` ones.
 
-    `units` is how many sequences the chains saw. A probability covers both strands of a window,
-    since a palindrome's would otherwise be halved.
+    `units` is how many sequences the chains saw. The most probable site comes first.
     """
     wanted = max(_FEWEST_DRAWS, _LETTERS_TO_SCORE // int(corpus.lengths.sum()))
     chosen = np.linspace(0, len(pool.widths) - 1, min(wanted, len(pool.widths))).astype(np.int64)
@@ -163,12 +178,21 @@ def call_sites(
 
     def call(block: Integers) -> Floats:
         part = subset(corpus, block)
-        room = (part.lengths // pool.width).sum() if model.sites == ANY else len(block)
-        rows = np.zeros((room, 4))
-        count = _call_sites(part, model, draws, pool.width, fixed[block], new_bench(part, model), rows)
-        rows[:count, 0] = block[rows[:count, 0].astype(np.int64)]
+        rows = np.zeros(
+            ((part.lengths // pool.width).sum() if model.sites == ANY else len(block), 5)
+        )
+        count = _find_peaks(
+            part, model, draws, pool.width, fixed[block], new_bench(part, model), rows
+        )
+        rows[:, 0] += block[0]
         return rows[:count]
 
-    rows = np.vstack(workers.map(call, np.array_split(np.arange(len(corpus.starts)), _TASKS)))
+    everyone = np.arange(len(corpus.starts))
+    rows = np.vstack(workers.map(call, np.array_split(everyone, min(_TASKS, len(everyone)))))
+    # Motif files rebuild a matrix from its sites, so even a doubtful motif lists a few.
+    fewest = min(max(1, round(pool.sites.mean())), _FEWEST_SITES)
+    count = max(fewest, np.count_nonzero(rows[:, 4] >= 0.5))
+    rows = rows[np.sort(np.argsort(-rows[:, 4], kind="stable")[:count])]
+    rows = rows[np.argsort(-rows[:, 3], kind="stable")]
     sequences, starts, strands = rows[:, :3].astype(np.int64).T
     return Sites(sequences, starts, strands, np.minimum(rows[:, 3], 1) * pool.presence)

@@ -42,7 +42,9 @@ class _Code:
     def _address(self, data: Any, offsets: Sequence[Any], lanes: int) -> Any:
         element = data.type.pointee
         for offset in offsets:
-            data = self.builder.gep(data, [cgutils.intp_t(offset) if type(offset) is int else offset])
+            data = self.builder.gep(
+                data, [cgutils.intp_t(offset) if type(offset) is int else offset]
+            )
         return self.builder.bitcast(data, ir.VectorType(element, lanes).as_pointer())
 
     def load(self, data: Any, *offsets: Any, lanes: int = _REGISTER) -> Any:

@@ -85,7 +85,9 @@ def half_words(corpus: Corpus, length: int) -> tuple[Codes, Singles]:
 
 
 @inplace_kernel
-def _tabulate(left: Half, right: Half, offset: int, shift: int, mirror: Codes, table: Singles) -> float:
+def _tabulate(
+    left: Half, right: Half, offset: int, shift: int, mirror: Codes, table: Singles
+) -> float:
     """Sum the weights, and their squares, by word. `mirror` adds the other strand."""
     total = 0.0
     codes, weights = right.codes[offset:], right.weights[offset:]
@@ -207,22 +209,3 @@ def varied(seeds: list[Seed], count: int, strands: int) -> list[Seed]:
             if len(kept) == count:
                 break
     return kept
-
-
-def repeat_seeds(corpus: Corpus, count: int) -> list[Seed]:
-    """The commonest tandem repeats of up to four bases.
-
-    The background half expects them, so they seldom stand out among the words.
-    """
-    runs: Counter[bytes] = Counter()
-    for length in (3, 4):
-        codes, weights = half_words(corpus, length)
-        again = (codes[length:] == codes[:-length]) & (weights[length:] > 0) & (weights[:-length] > 0)
-        thrice = again[length:] & again[:-length]
-        tally = np.bincount(codes[: len(thrice)][thrice], minlength=4**length)
-        for code in np.flatnonzero(tally).tolist():
-            unit = bytes(code >> 2 * place & 3 for place in reversed(range(length)))
-            first_rotation = min(unit[at:] + unit[:at] for at in range(length))
-            runs[(first_rotation * 6)[:16]] += int(tally[code]) * (length - 2)
-    pattern = Pattern(16, 0, 0, 1.0)
-    return [Seed(times, pattern, letters) for letters, times in runs.most_common(count) if times >= 20]

@@ -20,12 +20,14 @@ class Commands(click.Group):
     """Each public module of this package is a command, imported only when it is needed."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py"))
+        return sorted(
+            path.stem.replace("_", "-") for path in Path(__file__).parent.glob("[a-z]*.py")
+        )
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        return importlib.import_module(f"motifmir.cli.{cmd_name}").command
+        return importlib.import_module(f"motifmir.cli.{cmd_name.replace('-', '_')}").command
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

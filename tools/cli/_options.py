@@ -25,6 +25,12 @@ def options(*decorators: Decorator) -> Decorator:
     return lambda command: functools.reduce(lambda f, add: add(f), reversed(decorators), command)
 
 
+def default_option(settings: type, name: str, sentence: str, **more: Any) -> Decorator:
+    """An option whose default, and so its type, is that of the settings' field of its name."""
+    default = getattr(settings, name.replace("-", "_"))
+    return click.option(f"--{name}", default=default, show_default=True, help=sentence, **more)
+
+
 def output_options(kind: str) -> Decorator:
     """`output` and `overwrite`; `kind` is "folder" or "file"."""
     metavar = "DIR" if kind == "folder" else "FILE"

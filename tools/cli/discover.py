@@ -1,0 +1,96 @@
+"""`motifmir discover`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from motifmir.cli._options import (
+    PATH,
+    announce_compiling,
+    default_option,
+    output_options,
+    pop_sampling,
+    sampling_options,
+    say,
+    show_account,
+)
+from motifmir.cli._sequence_options import pop_sequence_settings, sequence_options
+from motifmir.motifs.settings import EXTRA_FORMATS, SITE_MODELS, STRANDS, MotifSettings
+
+
+@click.command("discover")
+@click.argument("sequences", type=PATH)
+@output_options("folder")
+@default_option(MotifSettings, "motifs", "Motifs to report.")
+@click.option("--width", type=int, help="A fixed width, in place of a range.")
+@default_option(MotifSettings, "min-width", "Narrowest motif.")
+@default_option(MotifSettings, "max-width", "Widest motif.")
+@click.option(
+    "--sites",
+    type=click.Choice(SITE_MODELS),
+    default=MotifSettings.sites,
+    show_default=True,
+    help="Sites in each sequence.",
+)
+@click.option("--strands", type=click.Choice(STRANDS), help="[default: both for DNA, else forward]")
+@click.option("--palindromes", is_flag=True, help="Only motifs that read the same on both strands.")
+@click.option(
+    "--control",
+    type=PATH,
+    metavar="SEQS",
+    help="Learn the background from these, and rank motifs by enrichment over them.",
+)
+@click.option(
+    "--background-order",
+    type=int,
+    metavar="K",
+    help="One Markov chain of this order.  [default: chosen, and adapted to each sequence]",
+)
+@click.option(
+    "--motif-prior",
+    type=float,
+    help="Dirichlet pseudocount of each letter in a motif.  [default: 0.5; 0.2 for protein]",
+)
+@click.option(
+    "--background-prior",
+    default=MotifSettings.background_prior,
+    show_default=True,
+    help="Dirichlet pseudocount of each letter in the background.",
+)
+@click.option(
+    "--format",
+    "formats",
+    type=click.Choice(EXTRA_FORMATS),
+    multiple=True,
+    help="Also write the motifs in this format.",
+)
+@sequence_options
+@sampling_options
+def command(
+    sequences: Path,
+    output: Path,
+    overwrite: bool,
+    control: Path | None,
+    formats: tuple[str, ...],
+    **values: Any,
+) -> None:
+    """Find motifs in DNA, RNA or protein SEQUENCES, or in regions of a genome."""
+    sampling, reading = pop_sampling(values), pop_sequence_settings(values)
+    settings = MotifSettings(**values)
+
+    from motifmir.account import Account
+    from motifmir.formats.folder import check_folder
+
+    check_folder(output, overwrite)
+
+    from motifmir.motifs.discovery import discover
+
+    announce_compiling()
+    account = Account()
+    result = discover(sequences, control, settings, sampling, reading, account)
+    show_account(account)
+    result.save(output, overwrite, formats)
+    for line in result.summary():
+        say(line)
+    say(f"Wrote {output}.")
