@@ -1,10 +1,10 @@
 """The forms that one gene's name takes in different files."""
 
 import re
-from collections.abc import Iterable
 
 from motifmir.account import Account
 from motifmir.formats.files import examples
+from motifmir.sequences.headers import UniqueNames
 
 _VERSIONED = re.compile(r"(ENS[A-Z]*\d+|[NX][MRP]_\d+)\.\d+", re.IGNORECASE)
 _FLOAT_ID = re.compile(r"(\d+)\.0+")
@@ -23,9 +23,20 @@ def gene_key(name: str) -> str:
     return name
 
 
-def warn_of_dates(names: Iterable[str], source: str, account: Account) -> None:
-    """1-Mar was MARCH1 or MARC1, so such a name is pointed out and never repaired."""
-    if dates := list(filter(_DATE.fullmatch, names)):
+def dates_kept_apart(names: list[str]) -> list[str]:
+    """1-Mar was MARCH1 or MARC1, so two rows of that name must not be merged as one gene's."""
+    unique = UniqueNames(frozenset(names))
+    return [unique.take(name) if _DATE.fullmatch(name) else name for name in names]
+
+
+def warn_of_dates(names: list[str], source: str, account: Account) -> None:
+    """Point out names such as 2-Sep, and day numbers such as 44441 among symbols."""
+    numbers = list(filter(str.isdecimal, names))
+    days = [name for name in numbers if "36000" < name < "50000" and len(name) == 5]
+    dates = list(filter(_DATE.fullmatch, names))
+    if len(numbers) < min(2 * len(days), len(names) / 10):
+        dates += days
+    if dates:
         account.warn(
             f"{source} has {len(dates):,} gene names that a spreadsheet turned into dates "
             f"({examples(dates, 30)}). They are left so; restore them to have them matched."

@@ -18,7 +18,7 @@ from motifmir.formats.expression import Expression, read_expression
 from motifmir.formats.files import examples
 from motifmir.formats.priors import Overlap, read_families, read_predictions
 from motifmir.formats.tables import Table, open_table
-from motifmir.gene_names import gene_key, warn_of_dates
+from motifmir.gene_names import dates_kept_apart, gene_key, warn_of_dates
 from motifmir.mirna_names import species_prefix
 
 _DEFAULTS = CohortSettings()
@@ -74,7 +74,7 @@ def _prepare(
         for group in assay.replicates
         for at in sorted(group, key=lambda at: natural_order(table.columns[at]))
     ]
-    rows = steps.mark_missing(Rows(names, chosen_columns(table.values, columns)))
+    rows = steps.mark_missing(Rows(dates_kept_apart(names), chosen_columns(table.values, columns)))
     rows = steps.to_logs(rows, assay.scale, settings.min_count)
     rows = steps.drop(rows, np.array(list(map(bool, rows.names))), "rows without a name")
     rows = steps.average_replicates(rows, list(map(len, assay.replicates)))
@@ -89,7 +89,7 @@ def _prepare(
     return rows
 
 
-def _optional(source: "Source | None", account: Account, role: str) -> Table | None:
+def _optional(source: object, account: Account, role: str) -> Table | None:
     return None if source is None else open_table(source, account, role)
 
 
@@ -164,7 +164,7 @@ def load_cohort(
         del samples[reference[0]]
         labels = conditions(samples, settings.condition, sheet_name)
     if len(samples) < MIN_SAMPLES:
-        raise InputError(f"Only one sample is left beside the reference, {settings.reference}.")
+        raise InputError(f"Only one sample is left beside --reference {settings.reference}.")
     covariates, covariate_names = design_matrix(samples, settings.covariates, sheet_name, account)
     gene_rows = _prepare(genes, matched.genes.ours, reference, settings, account)
     mirna_rows = _prepare(mirnas, matched.mirnas.ours, reference, settings, account)

@@ -32,6 +32,17 @@ def _views(table: Expression) -> list[tuple[Expression, str]]:
     return views + [(table.transposed(label), turned) for label in range(len(table.labels))]
 
 
+def _view_in_sheet(table: Expression, sheet: SampleSheet, role: str) -> tuple[Expression, str]:
+    """Short lists of names are tried first: looking for 20,000 genes in a wide sheet is slow."""
+    named = []
+    for view in sorted(_views(table), key=lambda view: len(view[0].columns)):
+        count = len(sheet.name_column(view[0].columns, role)[1])
+        if 2 * count > len(view[0].columns):
+            return view
+        named.append((count, not view[1], view))
+    return max(named, key=lambda entry: entry[:2])[2]
+
+
 def _orient(
     tables: tuple[Expression, Expression], sheet: SampleSheet | None, account: Account
 ) -> list[Expression]:
@@ -44,8 +55,7 @@ def _orient(
     usual = tuple((table, "") for table in tables)
     if sheet:
         chosen = tuple(
-            max(_views(table), key=lambda view: len(sheet.name_column(view[0].columns, role)[1]))
-            for table, role in zip(tables, _ROLES, strict=True)
+            _view_in_sheet(table, sheet, role) for table, role in zip(tables, _ROLES, strict=True)
         )
     elif 2 * paired(usual) > min(len(table.columns) for table in tables):
         chosen = usual
@@ -58,7 +68,7 @@ def _orient(
 
 
 def _without_empty_columns(table: Expression, account: Account, role: str) -> Expression:
-    filled = np.isfinite(table.values).any(axis=0)
+    filled = np.logical_or.reduce(np.isfinite(table.values))
     if not filled.any():
         raise InputError(f"{table.name} holds no values.")
     if filled.all():

@@ -57,7 +57,7 @@ class Preparation:
         infinite = np.abs(rows.values) > _LARGEST_VALUE
         self._account.count(self._role, "infinite values taken as missing", int(infinite.sum()))
         rows.values[infinite] = np.nan
-        return self.drop(rows, ~np.isnan(rows.values).all(axis=1), "rows without values")
+        return self.drop(rows, (~np.isnan(rows.values)).sum(axis=1) > 0, "rows without values")
 
     def recognise_scale(self, values: Matrix) -> str:
         """One of "counts", "linear" and "log". Ratios count as logs: they are left as they are."""
@@ -90,7 +90,7 @@ class Preparation:
         if scale == "log":
             self._account.transformed(self._role, "taken as logs or ratios, and not rescaled")
             return rows
-        negative = int((rows.values < 0).sum())
+        negative = int(np.count_nonzero(rows.values < 0))
         if negative and (scale == "counts" or negative > rows.values.size / 2):
             raise InputError(f"{self._file} has negative values, so its scale is not {scale}.")
         self._account.count(self._role, "negative values raised to 0", negative)
@@ -99,7 +99,7 @@ class Preparation:
             raise InputError(f"{self._file} has a sample whose values are all 0; remove it.")
         values /= size_factors(values)
         if scale == "counts":
-            enough = 4 * (values >= min_count).sum(axis=1) >= values.shape[1]
+            enough = 4 * (values >= min_count).sum(axis=1, dtype=np.int32) >= values.shape[1]
             rows = self.drop(rows, enough, f"rows with low counts (--min-count {min_count:g})")
         kind = "raw counts" if scale == "counts" else "linear values"
         self._account.transformed(
@@ -183,9 +183,10 @@ def size_factors(values: Matrix) -> Matrix:
     """
     complete = values[(values > 0).all(axis=1)]
     if len(complete) >= min(10, len(values)):
-        logs = np.log(complete, out=complete)
-        logs -= logs.mean(axis=1, keepdims=True)
-        factors = np.median(np.ascontiguousarray(logs.T), axis=1, overwrite_input=True)
+        logs = np.log(complete.T, order="C")
+        logs -= logs.mean(axis=0)
+        logs.sort(axis=1)  # vectorised, and so faster than the partition in np.median
+        factors = (logs[:, len(complete) // 2] + logs[:, (len(complete) - 1) // 2]) / 2
     else:
         factors = np.log(np.nansum(values, axis=0))
     return np.exp(factors - factors.mean())

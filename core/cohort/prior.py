@@ -221,7 +221,7 @@ def _family_side(
     found: Names, ours: list[str], families: list[Member], species: str, aliases: NameMap | None
 ) -> Side:
     """Match each seed family, given by its name or its seed, through its members."""
-    by_label = defaultdict(list)
+    by_label: dict[str, list[str]] = defaultdict(list)
     for member in families:
         if species in ("", *taxon_prefixes(member.taxon), _species_of(member.name)):
             for label in (member.family, member.seed):

@@ -26,13 +26,18 @@ def strengths(found: Predictions, direction: str, account: Account) -> NDArray[n
     scores = np.where(np.abs(found.scores) < 1e100, found.scores, np.nan)
     missing = np.isnan(scores)
     account.count("prior", "rows without a score taken as the weakest", int(missing.sum()))
+    negative, positive = int((scores < 0).sum()), int((scores > 0).sum())
+    if found.score_name == "context" and direction == "auto" and positive and not negative:
+        account.transformed(
+            "prior", "context scores are positive, so their sign was turned already"
+        )
+        direction = "higher"
     if found.score_name == "context" and direction != "higher":
         account.transformed("prior", "sign turned, since more negative is stronger")
         return np.maximum(np.nan_to_num(-scores), 1e-9)
     if _PROBABILITY_OF_CHANCE.search(found.score_name) and direction != "higher":
         account.transformed("prior", "-log10 taken of the p-values")
         return np.fmax(-np.log10(np.clip(scores, 1e-300, 1)), WEAKEST)
-    negative, positive = int((scores < 0).sum()), int((scores > 0).sum())
     if direction == "auto":
         named = bool(_LOWER_IS_STRONGER.search(found.score_name))
         direction = "lower" if named or (negative and positive <= negative / 20) else "higher"

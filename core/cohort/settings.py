@@ -29,8 +29,8 @@ class CohortSettings:
     min_count: float = 5.0
     top_genes: int | None = None
     top_mirnas: int | None = None
-    keep_genes: "Source | None" = None
-    keep_mirnas: "Source | None" = None
+    keep_genes: "Source | list[str] | None" = None
+    keep_mirnas: "Source | list[str] | None" = None
     gene_map: "Source | None" = None
     mirna_aliases: "Source | None" = None
     mirna_families: "Source | None" = None

@@ -24,7 +24,7 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 
 def examples(names: Iterable[object], most: int = 4) -> str:
     """The first few of `names`, each cut short, for a message."""
-    shown = []
+    shown: list[str] = []
     for name in names:
         if len(shown) == most:
             return ", ".join([*shown, "..."])

@@ -84,7 +84,7 @@ def _check_two_bit(path: Path) -> None:
             return struct.unpack(f"<{count}I", stream.read(4 * count))
 
         _, version, count, _ = numbers(4)
-        offsets = []
+        offsets: list[int] = []
         for _ in range(count):
             stream.read(int.from_bytes(stream.read(1))).decode("ascii")
             offsets += numbers(1)

@@ -146,8 +146,11 @@ def _read_pairs(
     headed = headed or table.has_header
     named = [table.headings.index(word) for word in _GENE if word in table.headings]
     gene = [at for at in named if at in others]
-    if not gene and others:
-        gene = [max(others, key=lambda at: (genes(column(rows, at)), not table.numeric[at], -at))]
+    if others:
+        overlaps = {at: genes(column(rows, at)) for at in others}
+        fitting = max(others, key=lambda at: (overlaps[at], not table.numeric[at], -at))
+        if not gene or (overlaps[fitting] and not table.numeric[fitting] and fitting not in gene):
+            gene.append(fitting)
     if not gene:
         raise InputError(f"{table.name} needs a column of miRNAs and a column of their targets.")
     value = _score_column(table, [at for at in others if at not in gene], score, headed)

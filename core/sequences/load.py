@@ -12,7 +12,7 @@ from motifmir.errors import InputError
 from motifmir.formats import fasta
 from motifmir.formats.bed import parse_regions
 from motifmir.formats.fasta import GAPS, Records, first_word
-from motifmir.formats.files import read_chunks, read_utf8
+from motifmir.formats.files import MEGABYTE, read_chunks, read_utf8
 from motifmir.formats.genomes import is_two_bit, read_chromosomes
 from motifmir.sequences.headers import UniqueNames, locate, locate_all, unique_names
 from motifmir.sequences.records import Location, SequenceSet
@@ -26,6 +26,7 @@ Located = tuple[Records, list[Location | None]]
 _DEFAULTS = SequenceSettings()
 _KNOWN = {"dna": b"ACGT", "rna": b"ACGU", "protein": b"ACDEFGHIKLMNPQRSTVWY"}
 _SAMPLE_LETTERS = 1_000_000
+_LARGEST_CHECKSUM = 200 * MEGABYTE  # a mammal's genome would take longer than the whole run
 
 
 def recognise_alphabet(letters: list[bytes]) -> str:
@@ -67,8 +68,11 @@ def _from_genome(
         if settings.top:
             regions = strongest_first(regions, account, role)
         regions = windows(regions, settings.window, account, role)
-    account["genome"].file = genome.name  # its checksum would take longer than the whole run
-    return cut_regions(regions, str(path), genome, settings.top, account, role)
+    cut = cut_regions(regions, str(path), genome, settings.top, account, role)
+    account["genome"].file = genome.name
+    if genome.stat().st_size <= _LARGEST_CHECKSUM:
+        account.add_file("genome", genome)
+    return cut
 
 
 def _from_sequences(

@@ -49,7 +49,9 @@ class Targets:
         genes, scores, count = [], [], 0
         for seed in self._seeds.values():
             sites = self._sites(seed)
-            score = np.bincount(sites.utr, weights[sites.kind], len(self._gene_of_utr))
+            score: NDArray[Any] = np.bincount(
+                sites.utr, weights[sites.kind], len(self._gene_of_utr)
+            )
             if len(self._genes) < len(score):
                 by_utr, score = score, np.zeros(len(self._genes))
                 np.maximum.at(score, self._gene_of_utr, by_utr)

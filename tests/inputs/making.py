@@ -60,8 +60,10 @@ def load(folder, mrna=None, mirna=None, prior=None, weights=None, **settings):
     return load_cohort(
         save(folder / "mrna.dat", grid(GENES, MRNA) if mrna is None else mrna),
         save(folder / "mirna.dat", grid(MIRNAS, MIRNA) if mirna is None else mirna),
-        None if weights else save(folder / "prior.dat", prior_rows() if prior is None else prior),
-        weights and save(folder / "weights.dat", weights),
+        save(folder / "prior.dat", prior_rows() if prior is None else prior)
+        if weights is None
+        else None,
+        None if weights is None else save(folder / "weights.dat", weights),
         CohortSettings(**settings),
     )
 

@@ -51,19 +51,16 @@ def damaged(draw, originals):
     return data
 
 
-def sound_cohort(**fixed):
-    def run(role):
-        def read(folder, data):
-            content = data if role in ("mrna", "mirna", "prior") else save(folder / role, data)
-            cohort = load(folder, **fixed, **{role: data if role == "weights" else content})
-            assert np.isfinite(cohort.mrna).all() and np.isfinite(cohort.mirna).all()
-            assert np.isfinite(cohort.pair_score).all() and (cohort.pair_score > 0).all()
-            assert len(set(cohort.genes)) == len(cohort.mrna)
-            assert len(cohort.samples) == cohort.mrna.shape[1] == cohort.mirna.shape[1]
+def sound_cohort(role, **fixed):
+    def read(folder, data):
+        content = data if role in ("mrna", "prior", "weights") else save(folder / role, data)
+        cohort = load(folder, **fixed, **{role: content})
+        assert np.isfinite(cohort.mrna).all() and np.isfinite(cohort.mirna).all()
+        assert np.isfinite(cohort.pair_score).all() and (cohort.pair_score > 0).all()
+        assert len(set(cohort.genes)) == len(cohort.mrna)
+        assert len(cohort.samples) == cohort.mrna.shape[1] == cohort.mirna.shape[1]
 
-        return read
-
-    return run
+    return read
 
 
 def sound_sequences(role):
@@ -130,22 +127,22 @@ READERS = {
     "gene list": (sound_sequences("genes"), ["gene\nALPHA\nBETA\n", "ALPHA,1.5\nBETA,2\n"]),
     "motifs": (sound_motifs, [*test_motif_files.FILES.values(), test_motif_files.HOMER]),
     "expression": (
-        sound_cohort()("mrna"),
+        sound_cohort("mrna"),
         [form for how, form in test_expression.FORMS.items() if how not in ("gzip", "all at once")],
     ),
-    "counts": (sound_cohort()("mrna"), list(test_expression.COUNT_FORMS.values())),
+    "counts": (sound_cohort("mrna"), list(test_expression.COUNT_FORMS.values())),
     "prior": (
-        sound_cohort()("prior"),
+        sound_cohort("prior"),
         [test_priors.ROWS, test_priors.BODY, test_priors.MATRIX, *PRIORS],
     ),
-    "weights": (sound_cohort()("weights"), [test_priors.MATRIX]),
+    "weights": (sound_cohort("weights"), [test_priors.MATRIX]),
     "sample sheet": (
-        sound_cohort(covariates=("age",), reference="ctl")("samples"),
+        sound_cohort("samples", covariates=("age",), reference="ctl"),
         [test_samples.SHEET],
     ),
-    "families": (sound_cohort(prior=test_priors.SUMMARY)("mirna_families"), [test_priors.FAMILIES]),
-    "aliases": (sound_cohort()("mirna_aliases"), [test_priors.FAMILIES]),
-    "list": (sound_cohort()("keep_genes"), ["gene\nPTEN\nKRAS\n"]),
+    "families": (sound_cohort("mirna_families", prior=test_priors.SUMMARY), [test_priors.FAMILIES]),
+    "aliases": (sound_cohort("mirna_aliases"), [test_priors.FAMILIES]),
+    "list": (sound_cohort("keep_genes"), ["gene\nPTEN\nKRAS\n"]),
     "miRNAs": (sound_targets("mirnas"), [test_targets.MIRNAS, test_priors.FAMILIES]),
     "UTRs": (
         sound_targets("utrs"),

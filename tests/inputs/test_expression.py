@@ -199,12 +199,12 @@ def test_constant_rows_go_na_stays_and_probes_merge(tmp_path):
         assert fact in told(cohort.account)
 
 
-def test_dates_are_named_and_never_guessed(tmp_path):
-    dates = ["2-Sep", "1-Mar", "2021-09-02"]
+def test_dates_are_named_and_never_guessed_or_merged(tmp_path):
+    dates = ["2-Sep", "1-Mar", "1-Mar", "2021-09-02", "44441"]
     prior = [*prior_rows(), [MIRNAS[0], "SEPT2", 1], [MIRNAS[0], "MARCH1", 1]]
-    cohort = load(tmp_path, ROWS + grid(dates, MRNA[:3])[1:], prior=prior)
-    assert (cohort.genes[6:], len(cohort.pair_gene)) == (dates, 6)
-    assert "2-Sep, 1-Mar, 2021-09-02" in cohort.account.warnings[0]
+    cohort = load(tmp_path, ROWS + grid(dates, MRNA[:5])[1:], prior=prior)
+    assert (cohort.genes[6:9], len(cohort.pair_gene)) == (["2-Sep", "1-Mar", "1-Mar_2"], 6)
+    assert ", ".join(dates) in cohort.account.warnings[0]
 
 
 def test_the_most_variable_or_listed_rows_are_kept(tmp_path):
@@ -250,3 +250,10 @@ def test_statistics_beside_the_samples_are_left_out(tmp_path):
 def test_what_cannot_be_read_is_refused_with_its_place(tmp_path, content, message):
     with pytest.raises(InputError, match=rf"mrna\.dat.*{message}"):
         load(tmp_path, content)
+
+
+@pytest.mark.parametrize("title", ["", "EntrezID", "Transcript cluster ID"])
+def test_numbers_can_name_the_rows_beside_a_column_of_text(tmp_path, title):
+    rows = [[title, "band", *SAMPLES], *([70 + n, "1p", *row] for n, row in enumerate(MRNA))]
+    cohort = load(tmp_path, rows, prior=[[MIRNAS[0], 70], [MIRNAS[1], 73]])
+    assert (cohort.genes, cohort.account.warnings) == (list(map(str, range(70, 76))), [])

@@ -33,6 +33,12 @@ SCORED_FORMS = {how: saving(text(ROWS)) for how, saving in SAVINGS.items()} | {
     "columns backwards": [row[::-1] for row in ROWS],
     "unknown headings": [["regulator", "regulated", "confidence"], *BODY],
     "commented header": [["#miRNA", "gene", "score"], *BODY],
+    "context scores already turned": [["mirna", "gene", "context++ score"], *BODY],
+    "an unknown heading beside an ID": [
+        ["miRNA", "Official name", "score", "Gene ID"],
+        *([*row, 7] for row in BODY),
+    ],
+    "a matrix with notes": [[*row[::-1], "note"] for row in MATRIX],
     "a title": [["Predicted targets"], [], *ROWS],
     "R write.table": [HEADER, *([n, *row] for n, row in enumerate(BODY, 1))],
     "R write.csv": text([["", *HEADER], *([n, *row] for n, row in enumerate(BODY, 1))], ","),
