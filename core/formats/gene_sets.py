@@ -1,0 +1,142 @@
+"""Gene sets: GMT, tables of term and gene, and GO annotations (GAF) with their ontology (OBO)."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from motifmir.account import Account
+from motifmir.errors import InputError
+from motifmir.formats.files import GIGABYTE, as_utf8, examples, read_bytes
+from motifmir.formats.layout import clean_cell, split_rows
+from motifmir.formats.obo import Ontology, read_ontology
+from motifmir.formats.workbooks import is_workbook, largest_sheet
+
+MAX_BYTES = GIGABYTE
+ROLE = "gene_sets"
+
+_GAF_ROW = re.compile(r"^(?:[^\t\n]*\t){4}\s?\"?GO:\d{7}", re.MULTILINE)
+_GAF_COLUMNS = 9
+_NO_DESCRIPTION = re.compile(r"https?://.*|na|n/a|none|", re.IGNORECASE)
+_ENRICHR_WEIGHT = re.compile(r",[01]\.\d+(?=\t|$)", re.MULTILINE)
+
+
+@dataclass(frozen=True, eq=False)
+class GeneSets:
+    """`genes` holds each term's own genes; with an `ontology`, its ancestors inherit them.
+
+    `aliases` gives other names that each stand for just one of the genes.
+    """
+
+    title: str
+    genes: dict[str, set[str]]
+    descriptions: dict[str, str] = field(default_factory=dict)
+    ontology: Ontology | None = None
+    aliases: dict[str, str] = field(default_factory=dict)
+
+
+def _rows(text: str, name: str) -> Iterator[list[str]]:
+    """Each row's cells, without the empty ones that a spreadsheet pads it with."""
+    lines = [line for line in text.split("\n") if not line.startswith(("#", '"#', "```"))]
+    delimiter = max("\t;,", key=text.count)
+    if delimiter == "\t":
+        lines = [_ENRICHR_WEIGHT.sub("", line) if "," in line else line for line in lines]
+    for number, line in enumerate(lines, 1):
+        try:  # A line at a time, so that a stray quote cannot swallow the sets below it.
+            cells = next(split_rows([line], delimiter))[1] if '"' in line else []
+        except csv.Error:
+            raise InputError(f"{name}, row {number}: a cell is too long.") from None
+        if not cells or (delimiter in cells[-1] and line.count('"') % 2):
+            cells = line.split(delimiter)
+        cells = list(map(str.strip if line.isascii() and "'" not in line else clean_cell, cells))
+        while cells and not cells[-1]:
+            cells.pop()
+        if len(cells) > 1 and cells[0]:
+            yield cells
+
+
+def _parse_gmt(text: str, name: str) -> GeneSets:
+    rows = list(_rows(text, name))
+    listed = set().union(*(row[2:] for row in rows)) - {""}
+    # Files that people make themselves often leave the description out, as a long table does.
+    undescribed = 2 * sum(len(row) == 2 or row[1] in listed for row in rows) > len(rows)
+    sets = GeneSets(name, {})
+    for term, *cells in rows:
+        if not undescribed and not _NO_DESCRIPTION.fullmatch(description := cells.pop(0)):
+            sets.descriptions.setdefault(term, description)
+        if cells:
+            sets.genes.setdefault(term, set()).update(filter(None, cells))
+    return sets
+
+
+def _parse_gaf(text: str, name: str, ontology: Ontology, account: Account) -> GeneSets:
+    sets = GeneSets(name, {}, ontology.names, ontology)
+    others: dict[str, set[str]] = {}
+    unknown, negated = set(), 0
+    for number, line in enumerate(text.split("\n"), 1):
+        if "GO:" not in line or line.startswith(("!", '"!')):
+            continue
+        cells = line.split("\t")
+        if len(cells) < _GAF_COLUMNS:
+            raise InputError(f"{name}, line {number}: it has {len(cells)} of GAF's 17 columns.")
+        _, identifier, symbol, qualifier, written, _, evidence = (c.strip(' "') for c in cells[:7])
+        if qualifier.upper().startswith("NOT") or "|NOT" in qualifier or evidence == "ND":
+            negated += 1
+        elif (term := ontology.current.get(written)) is None:
+            unknown.add(written)
+        else:
+            sets.genes.setdefault(term, set()).add(symbol := symbol or identifier)
+            others.setdefault(symbol, set()).update([identifier, *cells[10:11]])
+    account.count(ROLE, "annotations that say NOT or no data left out", negated)
+    if unknown:
+        account.warn(
+            f"{len(unknown):,} terms of {name} are obsolete or missing in the ontology, and are "
+            f"left out ({examples(sorted(unknown))})."
+        )
+    owners: dict[str, set[str]] = {}
+    for symbol, written_names in others.items():
+        for alias in "|".join(written_names).split("|"):
+            owners.setdefault(alias.strip(' "'), set()).add(symbol)
+    for alias, symbols in owners.items():
+        if alias and len(symbols) == 1 and alias not in others:
+            sets.aliases[alias] = symbols.pop()
+    return sets
+
+
+def read_gene_sets(
+    source: Path | str, ontology: Path | str | None = None, account: Account | None = None
+) -> GeneSets:
+    """Read GMT, a table of term and gene, or GAF, which needs the `ontology` in OBO format."""
+    path, account = Path(source), account or Account()
+    data = read_bytes(path, MAX_BYTES)
+    account.add_file(ROLE, path)
+    if is_workbook(data):
+        data, _ = largest_sheet(data, str(path))
+    text = as_utf8(data, str(path)).decode()
+    head = text[:1_000_000]
+    if "\n[Term]" in head:
+        raise InputError(
+            f"{path} is an ontology; give it as --ontology, with a GAF as --gene-sets."
+        )
+    terms = None if ontology is None else read_ontology(Path(ontology), account)
+    if not _GAF_ROW.search(head):
+        sets = _parse_gmt(text, str(path))
+        if terms:
+            if terms.current.keys().isdisjoint(sets.genes):
+                raise InputError(f"{ontology} has none of the terms in {path}; drop --ontology.")
+            sets = GeneSets(sets.title, sets.genes, sets.descriptions | terms.names, terms)
+    elif terms:
+        sets = _parse_gaf(text, str(path), terms, account)
+    else:
+        raise InputError(
+            f"{path} is a GAF, which lists only each gene's most specific terms. "
+            "Add the ontology, go-basic.obo, as --ontology."
+        )
+    if not sets.genes:
+        raise InputError(
+            f"{path} holds no gene sets. Each line needs a name, a description and genes, "
+            "separated by tabs."
+        )
+    account.count(ROLE, "sets read", len(sets.genes))
+    return sets
