@@ -8,6 +8,7 @@ import numpy as np
 from motifmir.errors import require
 from motifmir.formats.folder import result_folder
 from motifmir.formats.meme_xml import meme_xml
+from motifmir.formats.motif_posterior import write_posterior
 from motifmir.formats.motif_writers import jaspar_text, meme_text, transfac_text
 from motifmir.formats.tsv import write_tsv
 from motifmir.motifs.result import TABLES, MotifResult, Table
@@ -43,5 +44,6 @@ def write_motif_result(
         )
         (folder / "motifs.meme").write_bytes(meme.encode())
         (folder / "motifs.xml").write_bytes(meme_xml(result))
+        write_posterior(result, folder)
         for name in formats:
             (folder / f"motifs.{name}").write_bytes(_EXTRA_WRITERS[name](matrices).encode())

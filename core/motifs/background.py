@@ -96,8 +96,8 @@ def learn_background(corpus: Corpus, order: int | None, prior: float) -> Backgro
 
 @inplace_kernel
 def _sequence_cost(
-    letters: Letters, start: int, stop: int, background: Background, tilt: Floats, own_words: Floats,
-    cost: Scores,
+    letters: Letters, start: int, stop: int, background: Background, tilt: Floats,
+    own_words: Floats, cost: Scores,
 ) -> float:  # fmt: skip
     """Write each known letter's cost to cost[at + 1], and return their sum."""
     size, order = len(background.frequencies), background.order

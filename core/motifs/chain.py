@@ -29,7 +29,7 @@ from motifmir.motifs.site_moves import (
     log_count_table,
     new_bench,
 )
-from motifmir.motifs.windows import NAT, Floats, Scores, fill_table, new_table
+from motifmir.motifs.windows import NAT, Floats, Integers, Scores, fill_table, new_table
 
 #: From this many sequences on, integrating θ out no longer helps mixing enough to pay for itself.
 MANY_SEQUENCES = 400
@@ -56,6 +56,14 @@ class Draws(NamedTuple):
     kept: Floats  # the row of the trace that each kept draw belongs to
     counts: Floats
     covered: Floats
+
+
+class Peak(NamedTuple):
+    """The best alignment that a chain can reach: its log joint, site positions and matrix."""
+
+    value: float
+    positions: Integers
+    matrix: Floats
 
 
 @inplace_kernel
@@ -192,7 +200,7 @@ class MotifChain:
         trace, *others = self._draws
         return Draws(trace[: self.done], *(array[:kept] for array in others))
 
-    def climb_to_mode(self) -> tuple[State, float]:
+    def climb_to_peak(self) -> Peak:
         """From the best state seen, improve sites and shifts until neither helps. One site each."""
         corpus, model, work = self.corpus, self.model, self.work
         best, trial, value = work.best, work.proposal, float(work.best_value[0])
@@ -214,4 +222,6 @@ class MotifChain:
                 if (reached := log_joint(trial, corpus, model)) > value + 1e-9:
                     copy_state(trial, best)
                     value, improved = reached, True
-        return best, value
+        work.best_value[0] = value
+        counts = best.counts + model.prior
+        return Peak(value, best.positions.copy(), counts / counts.sum(axis=1, keepdims=True))

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from motifmir.matching.matches import Match
 from motifmir.motifs.alphabets import LETTERS
+from motifmir.motifs.chain import Draws, Peak
 from motifmir.motifs.draws import Agreement
 from motifmir.motifs.enrichment import Enrichment
 from motifmir.motifs.matrix import MotifMatrix
@@ -22,6 +24,15 @@ if TYPE_CHECKING:
 Table = dict[str, Any]
 TABLES = ("motifs", "sites", "matrices", "background", "trace", "duplicates")
 _ALL = slice(None)
+
+
+def chain_indices(record: dict[str, Any]) -> list[int]:
+    """The chains of its seed that a run holds."""
+    settings = record["settings"]
+    own = (
+        range(settings["chains"]) if settings["chain_index"] is None else [settings["chain_index"]]
+    )
+    return list(record.get("chain_indices", own))
 
 
 def printable(log_value: float) -> float:
@@ -44,8 +55,16 @@ class Motif:
     central_share: float  # of the sites, in the middle third of their sequences
     log_central_pvalue: float
     enrichment: Enrichment | None
-    trace: Floats  # [chain, sweep, (log posterior, sites, width)]
+    match: Match | None  # the best known motif, if any is close enough to name this one by
+    chains: list[Draws]
+    peaks: list[Peak]
     burn_in: int
+    start: Floats  # the mode that the search found, around which the chains began
+
+    @property
+    def trace(self) -> Floats:
+        """[chain, sweep, (log posterior, sites, width)]"""
+        return np.array([draws.trace for draws in self.chains])
 
     def to_biopython(self) -> "BiopythonMotif":
         return self.matrix.to_biopython()
@@ -57,6 +76,7 @@ class MotifResult:
 
     motifs: list[Motif]
     sequences: SequenceSet
+    control: SequenceSet | None
     both_strands: bool
     background: Floats
     copies: Integers  # rows of sequence, start, length, source sequence, source start, reversed
@@ -88,6 +108,8 @@ class MotifResult:
         for motif in self.motifs:
             facts = [f"{len(motif.sites.starts):,} sites", f"E-value {motif.matrix.evalue:.2g}"]
             facts += ["not significant"] * (not motif.significant) + [motif.flag] * bool(motif.flag)
+            if motif.significant and motif.match:
+                facts.append(f"like {motif.match.target.name}")
             if motif.significant:
                 facts.append("chains agree" if motif.agreement.agree else "chains do not agree")
             lines.append(f"{motif.matrix.id} {motif.matrix.consensus}: {', '.join(facts)}")
@@ -103,6 +125,9 @@ class MotifResult:
             "evalue": [m.matrix.evalue for m in motifs],
             "significant": [m.significant for m in motifs],
             "log10_evalue": [min(m.log_evalue / math.log(10), 300) for m in motifs],
+            "name": [m.match.target.name if m.match else "" for m in motifs],
+            "target": [m.match.target.id if m.match else "" for m in motifs],
+            "match_evalue": [m.match.evalue if m.match else math.nan for m in motifs],
             "flag": [m.flag for m in motifs],
             "chains_agree": [m.agreement.agree for m in motifs],
             "presence": [m.agreement.presence for m in motifs],
@@ -151,12 +176,12 @@ class MotifResult:
 
     def _trace_columns(self) -> Table:
         parts = []
-        first_chain = self.record["settings"]["chain_index"] or 0
+        indices = np.array(chain_indices(self.record))
         for motif in self.motifs:
             chains, sweeps = np.indices(motif.trace.shape[:2]).reshape(2, -1)
             values, *counts = motif.trace.reshape(-1, 3).T
             whole = (column.astype(np.int64) for column in counts)
-            parts.append([chains + first_chain, sweeps + 1, values, *whole, sweeps < motif.burn_in])
+            parts.append([indices[chains], sweeps + 1, values, *whole, sweeps < motif.burn_in])
         table = self._stacked("chain iteration log_posterior sites width burn_in", parts)
         return {name: table[name] for name in ("chain", "iteration")} | table
 

@@ -14,6 +14,9 @@ MAX_ORDER = 5
 MAX_PROTEIN_ORDER = 2
 #: A motif is significant at or below this E-value.
 SIGNIFICANCE = 0.05
+NO_TAXON = "none"
+#: The first key of each random stream.
+SEARCH_STREAM, CHAIN_STREAMS, SUMMARY_STREAMS = range(3)
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,7 @@ class MotifSettings:
     background_order: int | None = None
     motif_prior: float | None = None
     background_prior: float = 1.0
+    taxon: str = "vertebrates"  # whose JASPAR motifs give DNA motifs their names
 
     def __post_init__(self) -> None:
         require(1 <= self.motifs <= MAX_MOTIFS, f"--motifs must be from 1 to {MAX_MOTIFS}.")

@@ -8,6 +8,7 @@ import click
 from motifmir.cli._options import (
     PATH,
     announce_compiling,
+    chain_index_option,
     default_option,
     output_options,
     pop_sampling,
@@ -16,7 +17,8 @@ from motifmir.cli._options import (
     show_account,
 )
 from motifmir.cli._sequence_options import pop_sequence_settings, sequence_options
-from motifmir.motifs.settings import EXTRA_FORMATS, SITE_MODELS, STRANDS, MotifSettings
+from motifmir.matching.settings import TAXA
+from motifmir.motifs.settings import EXTRA_FORMATS, NO_TAXON, SITE_MODELS, STRANDS, MotifSettings
 
 
 @click.command("discover")
@@ -65,8 +67,15 @@ from motifmir.motifs.settings import EXTRA_FORMATS, SITE_MODELS, STRANDS, MotifS
     multiple=True,
     help="Also write the motifs in this format.",
 )
+@default_option(
+    MotifSettings,
+    "taxon",
+    "Name DNA motifs after this part of JASPAR.",
+    type=click.Choice([*TAXA, NO_TAXON]),
+)
 @sequence_options
 @sampling_options
+@chain_index_option
 def command(
     sequences: Path,
     output: Path,
