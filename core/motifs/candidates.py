@@ -21,7 +21,7 @@ SIMPLE_REPEAT, DUPLICATED, COMPOSITION = "simple repeat", "duplicated stretch", 
 _FLAG_ORDER = ("", SIMPLE_REPEAT, DUPLICATED, COMPOSITION)
 
 #: The best score of a search with no motif to find has an exponential tail. It is measured by
-#: `python -m benchmarks.motif_nulls`: one such search in e ** (rate × excess) passes this score.
+#: `python -m benchmarks.motifs_nulls`: one such search in e ** (rate × excess) passes this score.
 NULL_SCORE, NULL_RATE = -2.0, 0.4
 _BITS_WORTH_EXTENDING = 16
 _SHUFFLED_LETTERS = 60_000, 400_000
