@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motifmir.account import Account
-from motifmir.cohort.samples import Sample, plain_name
+from motifmir.cohort.samples import Sample, no_such_column, plain_name
 from motifmir.errors import InputError
 from motifmir.formats.files import examples, excerpt
 from motifmir.formats.layout import mostly_numbers
@@ -27,9 +27,7 @@ def _title(samples: list[Sample], wanted: str) -> str | None:
 def _column(samples: list[Sample], wanted: str, sheet: str) -> list[str]:
     title = _title(samples, wanted)
     if title is None:
-        raise InputError(
-            f"{sheet} has no column {excerpt(wanted)}; it has {examples(samples[0].details, 12)}."
-        )
+        raise no_such_column(sheet, wanted, samples[0].details)
     for sample in samples:
         if "\n" in sample.details[title]:
             raise InputError(f"{sheet}: the replicates of {sample.name} differ in {title}.")

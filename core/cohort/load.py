@@ -142,7 +142,7 @@ def load_cohort(
     first = read_expression(open_table(mrna, account, "mrna"), account, "mrna")
     second = read_expression(open_table(mirna, account, "mirna"), account, "mirna")
     sheet_table = _optional(settings.samples, account, "samples")
-    sheet = SampleSheet(sheet_table) if sheet_table else None
+    sheet = SampleSheet(sheet_table, settings.replicates) if sheet_table else None
     first, second, samples = pair_tables(first, second, sheet, account)
     genes = _Assay(
         "mrna", "gene", first, [sample.mrna for sample in samples], settings.mrna_scale,

@@ -5,15 +5,16 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from motifmir.cohort.settings import REPLICATE_COLUMN
 from motifmir.errors import InputError
-from motifmir.formats.files import examples
+from motifmir.formats.files import examples, excerpt
 from motifmir.formats.layout import heading
 from motifmir.formats.tables import Table
 
 _BARCODE = re.compile(r"(tcga\.\w\w\.\w{4})(?:\.(\d\d)([a-z])?(?:\..*)?)?")
 _FILE_ENDING = re.compile(r"((\.|_?aligned\.)(sorted\w*|out|bam|sam|cel|gz|txt|fastq|fq|counts))+$")
 _ASSAY = re.compile(r"(^|\.)(mrna|mirna|mir|smallrna|srna|rna|rnaseq|mirnaseq)(?=\.|$)")
-_GROUP_HEADINGS = ("replicateof", "sample", "sampleid", "samplename")
+_NO_NAME = ("", "NA", "-")
 
 
 class Sample(NamedTuple):
@@ -75,11 +76,8 @@ def pair_names(first: Iterable[str], second: Iterable[str]) -> dict[str, str]:
     return pairs
 
 
-def refuse_repeats(table: str, names: list[str], allowed: Iterable[str] = ()) -> None:
-    excused = set(allowed)
-    if repeats := [
-        n for n, count in Counter(names).items() if count > 1 and n and n not in excused
-    ]:
+def refuse_repeats(table: str, names: list[str]) -> None:
+    if repeats := [name for name, count in Counter(names).items() if name and count > 1]:
         raise InputError(
             f"{table} has more than one sample named {examples(repeats)}. Rename them or, if they "
             "are replicates to average, list the name once for each in --samples SHEET."
@@ -101,8 +99,8 @@ def samples_by_name(mrna: list[str], mirna: list[str]) -> list[Sample]:
 class SampleSheet:
     """A row for each sample or replicate. Its columns of names are found by what they hold."""
 
-    def __init__(self, table: Table) -> None:
-        self.name = table.name
+    def __init__(self, table: Table, replicates: str | None) -> None:
+        self.name, self._replicates = table.name, replicates
         self._rows = table.text_rows()
         self._columns = [list(cells) for cells in zip(*self._rows, strict=True)]
 
@@ -122,51 +120,54 @@ class SampleSheet:
         best = max(range(len(found)), key=fit)
         return best, found[best]
 
+    def _replicate_column(self, header: list[str]) -> list[int]:
+        wanted = heading(self._replicates or REPLICATE_COLUMN)
+        found = [at for at, title in enumerate(header) if title and heading(title) == wanted]
+        if self._replicates and not found:
+            raise no_such_column(self.name, self._replicates, header)
+        return found[:1]
+
     def samples(self, mrna: list[str], mirna: list[str], files: tuple[str, str]) -> list[Sample]:
-        """Rows that share a name in either table, or a value under `sample`, are replicates."""
+        """Rows that share a name in either table, or a label of replicates, are one sample."""
         sides = [self.name_column(mrna, "mrna"), self.name_column(mirna, "mirna")]
+        has_header = not any(self._rows[0][at] in found for at, found in sides)
+        header = self._rows[0] if has_header else [""] * len(self._columns)
+        rows, label = self._rows[has_header:], self._replicate_column(header)
         for (at, found), names, file in zip(sides, (mrna, mirna), files, strict=True):
             if not found:
                 raise InputError(
                     f"{self.name} names no sample of {file}.\n  {self.name} has "
-                    f"{examples(self._columns[at])}\n  {file} has {examples(names)}"
+                    f"{examples(filter(None, self._columns[at]))}\n  {file} has {examples(names)}"
                 )
-        has_header = not any(self._rows[0][at] in found for at, found in sides)
-        header = self._rows[0] if has_header else [""] * len(self._columns)
-        rows, headings = self._rows[has_header:], list(map(heading, header))
-        name_columns = [at for at, _ in sides]
-        spare = [
-            h for h in _GROUP_HEADINGS if h in headings and headings.index(h) not in name_columns
-        ]
-        label = [headings.index(h) for h in spare[:1]]
-        for (at, found), names, file in zip(sides, (mrna, mirna), files, strict=True):
             listed = Counter(found[row[at]] for row in rows if row[at] in found)
-            replicated = [
-                name for name, count in listed.items() if count > 1 or "replicateof" in spare
-            ]
-            refuse_repeats(file, [name for name in names if name in listed], replicated)
+            # A name listed again, or a column of replicates, says that the repeat is meant.
+            refuse_repeats(file, [name for name in names if listed[name] == 1 and not label])
         positions = _positions(mrna), _positions(mirna)
         samples = []
-        groups = _linked(rows, name_columns + label)
-        relabelled = label and len(groups) < len(rows)  # else samples keep the mRNA table's names
-        for group in groups:
-            names_of = [
+        for group in _linked(rows, [at for at, _ in sides] + label):
+            named = [
                 sorted({found[row[at]] for row in group if row[at] in found}, key=natural_order)
                 for at, found in sides
             ]
-            if all(names_of):
-                shared_label = group[0][label[0]] if relabelled else ""
+            if all(named):
                 first, second = (
-                    [at for n in names for at in where[n]]
-                    for names, where in zip(names_of, positions, strict=True)
+                    [at for name in names for at in where[name]]
+                    for names, where in zip(named, positions, strict=True)
                 )
                 details = {
                     title: "\n".join(dict.fromkeys(filter(None, cells)))
                     for title, cells in zip(header, zip(*group, strict=True), strict=True)
                     if title
                 }
-                samples.append(Sample(shared_label or names_of[0][0], first, second, details))
+                labels = [row[at] for row in group for at in label if row[at] not in _NO_NAME]
+                samples.append(Sample(min(labels, default=named[0][0]), first, second, details))
+        refuse_repeats(self.name, [sample.name for sample in samples])
         return samples
+
+
+def no_such_column(sheet: str, wanted: str, titles: Iterable[str]) -> InputError:
+    present = examples(filter(None, titles), 12)
+    return InputError(f"{sheet} has no column {excerpt(wanted)}; it has {present}.")
 
 
 def _linked(rows: list[list[str]], columns: list[int]) -> list[list[list[str]]]:
@@ -181,7 +182,7 @@ def _linked(rows: list[list[str]], columns: list[int]) -> list[list[list[str]]]:
     seen: dict[tuple[int, str], int] = {}
     for row, cells in enumerate(rows):
         for at in columns:
-            if cells[at] not in ("", "NA", "-"):
+            if cells[at] not in _NO_NAME:
                 leader[lead(row)] = lead(seen.setdefault((at, cells[at]), row))
     groups = defaultdict(list)
     for row, cells in enumerate(rows):

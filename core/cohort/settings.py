@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 Source: TypeAlias = "str | os.PathLike[str] | pd.DataFrame"
 SCALES = ("auto", "counts", "linear", "log")
 DIRECTIONS = ("auto", "higher", "lower")
+REPLICATE_COLUMN = "replicate_of"
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,7 @@ class CohortSettings:
     samples: "Source | None" = None
     covariates: Sequence[str] = ()
     condition: str | None = None
+    replicates: str | None = None
     reference: str | None = None
     mrna_scale: str = "auto"
     mirna_scale: str = "auto"
@@ -47,6 +49,6 @@ class CohortSettings:
             require(top is None or top >= 1, "--top-genes and --top-mirnas must be at least 1.")
         require(not isinstance(self.covariates, str), "covariates is a list of column names.")
         require(
-            self.samples is not None or not (self.covariates or self.condition),
-            "--covariate and --condition name columns of a sample sheet: add --samples SHEET.",
+            self.samples is not None or not (self.covariates or self.condition or self.replicates),
+            "--covariate, --condition and --replicates name columns of --samples SHEET.",
         )

@@ -39,7 +39,11 @@ def damaged(draw, originals):
     content = text(content) if isinstance(content, list) else content
     data = content.encode() if isinstance(content, str) else content
     random = draw(st.randoms(use_true_random=True))  # places spread evenly over the file
-    for _ in range(random.randint(1, 4)):
+    if random.random() < 0.3:  # a whole column lost, or filled with one thing
+        at, filling = random.randint(0, 4), random.choice([[], [], [random.choice(PIECES)]])
+        rows = (line.split(b"\t") for line in data.split(b"\n"))
+        data = b"\n".join(b"\t".join(row[:at] + filling + row[at + 1 :]) for row in rows)
+    for _ in range(random.choice([0, 1, 1, 1, 2, 3, 4])):
         start = random.randint(0, len(data))
         end = start + random.choice([0, 0, 1, 1, 2, 5, 30, 200, len(data)])
         copied = data[random.randint(0, len(data)) :][: random.randint(1, 60)]

@@ -114,8 +114,10 @@ def test_repeated_names_are_an_error_unless_the_sheet_says_replicates(tmp_path):
 def test_the_papers_preparation(tmp_path):
     days = ["E12", "E12", "E14", "E14", "P2"]
     probes = grid([*GENES, "TP53", "TP53"], [*MRNA, MRNA[0] - 9, MRNA[0] + 1])
-    sheet = [["name", "sample"], *turned([SAMPLES, days])]
-    cohort = load(tmp_path, probes, samples=sheet, reference="P2")
+    sheet = [["name", "day"], *turned([SAMPLES, days])]
+    assert load(tmp_path, probes, samples=sheet).samples == SAMPLES
+    assert len(load(tmp_path, samples=[["name", "Replicate of"], *sheet[1:]]).samples) == 3
+    cohort = load(tmp_path, probes, samples=sheet, replicates="day", reference="P2")
     assert cohort.samples == ["E12", "E14"]
     for found, values in ((cohort.mrna, MRNA), (cohort.mirna, MIRNA)):
         means = np.column_stack([values[:, :2].mean(axis=1), values[:, 2:4].mean(axis=1)])
@@ -155,6 +157,7 @@ def test_a_condition_can_be_the_reference(tmp_path):
         ({"covariates": ("sex",)}, "no column sex; it has sample, Condition"),
         ({"covariates": ("stage",)}, "no stage for S2"),
         ({"covariates": ("site",)}, "too little"),
+        ({"replicates": "day"}, "no column day"),
         ({"reference": "S7"}, "neither a paired sample"),
         ({"samples": [["a", "b"], ["c", "d"]]}, "names no sample"),
     ],

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from motifmir.cli._options import PATH, Decorator, options
-from motifmir.cohort.settings import DIRECTIONS, SCALES, CohortSettings
+from motifmir.cohort.settings import DIRECTIONS, REPLICATE_COLUMN, SCALES, CohortSettings
 
 if TYPE_CHECKING:
     from motifmir.cohort.records import Cohort
@@ -42,6 +42,11 @@ cohort_options = options(
         "--condition",
         metavar="COLUMN",
         help="The sheet's column that labels samples in figures.  [default: condition]",
+    ),
+    click.option(
+        "--replicates",
+        metavar="COLUMN",
+        help=f"Average samples that share a label in this column.  [default: {REPLICATE_COLUMN}]",
     ),
     click.option(
         "--reference", metavar="NAME", help="Take log ratios to this sample or condition."
