@@ -53,7 +53,7 @@ def enrich(
     result: GroupMirResult | Path | str,
     gene_sets: GeneSets | Path | str,
     ontology: Path | str | None = None,
-    settings: EnrichmentSettings = EnrichmentSettings(),  # noqa: B008
+    settings: EnrichmentSettings = EnrichmentSettings(),
     account: Account | None = None,
 ) -> pd.DataFrame:
     """Test each group of a result, or of its folder, against GMT sets or a GAF with its OBO."""

@@ -59,7 +59,7 @@ class TermTests:
         self,
         sets: GeneSets,
         universe: Sequence[str],
-        settings: EnrichmentSettings = EnrichmentSettings(),  # noqa: B008
+        settings: EnrichmentSettings = EnrichmentSettings(),
         account: Account | None = None,
     ) -> None:
         account = account or Account()

@@ -13,11 +13,16 @@ from motifmir.matching.settings import JASPAR_RELEASE, TAXA
 from motifmir.motifs.matrix import MotifMatrix
 
 JASPAR_FILE = Path(__file__).with_name("jaspar_core.npz")
+#: Fewer motifs than this say too little about what an unrelated column looks like.
+SMALL_LIBRARY = 50
 
 
 @dataclass(frozen=True, eq=False)
 class Library:
-    """Motif i has the rows `bounds[i]` to `bounds[i + 1]` of `probabilities`."""
+    """Motif i has the rows `bounds[i]` to `bounds[i + 1]` of `probabilities`.
+
+    Rows past the last bound belong to no motif: they show what an unrelated column looks like.
+    """
 
     title: str
     alphabet: str
@@ -54,16 +59,22 @@ def jaspar(taxon: str = TAXA[0]) -> Library:
     return Library(title, "dna", ids, names, families, probabilities, _bounds(widths[kept]))
 
 
-def motif_library(motifs: Sequence[MotifMatrix], title: str) -> Library:
+def motif_library(
+    motifs: Sequence[MotifMatrix], title: str, typical: NDArray[np.float64] | None = None
+) -> Library:
+    """A small library of nucleotide motifs is padded with `typical` columns, or JASPAR's."""
     if len({len(motif.letters) for motif in motifs}) != 1:
         raise InputError(f"{title} must hold motifs, all of protein or all of nucleotides.")
+    rows = [motif.probabilities for motif in motifs]
+    if len(motifs) < SMALL_LIBRARY and motifs[0].alphabet != "protein":
+        rows.append(jaspar().probabilities if typical is None else typical)
     return Library(
         title,
         motifs[0].alphabet,
         [motif.id for motif in motifs],
         [motif.name or motif.id for motif in motifs],
         [""] * len(motifs),
-        np.concatenate([motif.probabilities for motif in motifs]),
+        np.concatenate(rows),
         _bounds([motif.width for motif in motifs]),
     )
 
@@ -80,4 +91,4 @@ def seed_library(seeds: Mapping[str, bytes], title: str) -> Library:
         )
         for seed, names in sharing.items()
     ]
-    return motif_library(sites, title)
+    return motif_library(sites, title, np.tile(pairing, (1000, 1)))

@@ -5,18 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motifmir.errors import InputError
-from motifmir.matching.alignment import Columns, align, as_columns
+from motifmir.matching.alignment import align, as_columns
 from motifmir.matching.library import Library, jaspar
 from motifmir.matching.settings import MatchSettings
+from motifmir.matching.sources import strand_count
 from motifmir.mcmc.chains import Workers
 from motifmir.motifs.matrix import MotifMatrix
 
-#: Fewer motifs than this say too little about what an unrelated column looks like.
-SMALL_LIBRARY = 50
 #: A match at or below this E-value is good enough to name a motif by.
 NAMING_EVALUE = 0.5
-MAX_QUERY_WIDTH = 300
 
 
 class Match(NamedTuple):
@@ -41,38 +38,18 @@ class Match(NamedTuple):
         return MotifMatrix(target.id, rows, target.alphabet, target.name)
 
 
-def _null_columns(library: Library) -> Columns:
-    """The library's columns. A small library of nucleotide motifs borrows JASPAR's as well."""
-    if len(library) >= SMALL_LIBRARY or library.alphabet == "protein":
-        return as_columns(library.probabilities)
-    return as_columns(np.concatenate([library.probabilities, jaspar().probabilities]))
-
-
-def _strand_count(motif: MotifMatrix, library: Library, strands: str | None) -> int:
-    if (motif.alphabet == "protein") != (library.alphabet == "protein"):
-        raise InputError(
-            f"Motif {motif.id} is {motif.alphabet}, and cannot be compared with "
-            f"{library.title}, which is {library.alphabet}."
-        )
-    if motif.alphabet == "protein" or strands == "forward":
-        return 1
-    return 2 if strands == "both" or motif.alphabet == library.alphabet == "dna" else 1
-
-
 def best_matches(
     motifs: Sequence[MotifMatrix],
     library: Library | None = None,
-    settings: MatchSettings = MatchSettings(),  # noqa: B008
+    settings: MatchSettings = MatchSettings(),
     threads: int = 1,
 ) -> list[list[Match]]:
     """For each motif, its matches in `library` (JASPAR's vertebrates), the best first."""
     known = library or jaspar()
-    columns = _null_columns(known)
+    columns = as_columns(known.probabilities)
 
     def matches_of(motif: MotifMatrix) -> list[Match]:
-        if motif.width > MAX_QUERY_WIDTH:
-            raise InputError(f"Motif {motif.id} is wider than the limit, {MAX_QUERY_WIDTH}.")
-        strands = _strand_count(motif, known, settings.strands)
+        strands = strand_count(motif, known.alphabet, known.title, settings.strands)
         best = align(motif.probabilities, columns, known.bounds, strands)
         matches = []
         for at in np.lexsort((-best.scores, best.pvalues))[: settings.top].tolist():

@@ -1,0 +1,52 @@
+"""Motifs from whatever the user has, and the strands on which to use them."""
+
+import os
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from motifmir.account import Account
+from motifmir.errors import InputError
+from motifmir.formats.files import examples
+from motifmir.formats.motif_files import read_motifs
+from motifmir.motifs.matrix import MotifMatrix
+
+#: A motif file, a result folder of `discover`, or matrices.
+MotifSource = str | os.PathLike[str] | MotifMatrix | Sequence[MotifMatrix]
+
+MAX_WIDTH = 300
+
+
+def load_motifs(
+    source: MotifSource, account: Account, only: Collection[str] = (), role: str = "motifs"
+) -> list[MotifMatrix]:
+    """The motifs of `source`; with `only`, those that have one of these IDs or names."""
+    if isinstance(source, str | os.PathLike):
+        path = Path(source)
+        motifs = read_motifs(path / "motifs.meme" if path.is_dir() else path, account, role)
+    else:
+        motifs = [source] if isinstance(source, MotifMatrix) else list(source)
+    if only:
+        labels = [{motif.id.casefold(), motif.name.casefold()} for motif in motifs]
+        wanted, offered = {name.casefold() for name in only}, set().union(*labels)
+        if absent := [name for name in only if name.casefold() not in offered]:
+            present = examples(motif.id for motif in motifs)
+            raise InputError(f"No motif is called {examples(absent)}; there are {present}.")
+        motifs = [motif for motif, label in zip(motifs, labels, strict=True) if label & wanted]
+    if not motifs:
+        raise InputError(f"No {role} were given.")
+    if wide := [motif.id for motif in motifs if motif.width > MAX_WIDTH]:
+        raise InputError(f"Motifs may be up to {MAX_WIDTH} wide; {examples(wide)} is wider.")
+    return motifs
+
+
+def strand_count(motif: MotifMatrix, alphabet: str, title: str, strands: str | None) -> int:
+    """How many strands of `title`, which is in `alphabet`, the motif is to be compared with."""
+    if (motif.alphabet == "protein") != (alphabet == "protein"):
+        kinds = {"dna": "DNA", "rna": "RNA", "protein": "protein"}
+        raise InputError(
+            f"Motif {examples([motif.id])} is {kinds[motif.alphabet]}, but {title} holds "
+            f"{kinds[alphabet]}."
+        )
+    if alphabet == "protein" or strands == "forward":
+        return 1
+    return 2 if strands == "both" or motif.alphabet == alphabet == "dna" else 1
