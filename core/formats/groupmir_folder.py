@@ -22,11 +22,16 @@ _NUMBERS = ("mrna", "mirna", "pair_mirna", "pair_gene", "pair_score", "covariate
 
 
 def write_groups(result: GroupMirResult, folder: Path | str, overwrite: bool = False) -> None:
-    """Write the result folder, whole or not at all."""
+    """Write a result folder without networks or a report, whole or not at all."""
     with result_folder(Path(folder), result.record, overwrite) as partial:
-        for table in TABLES:
-            write_tsv(partial / f"{table}.tsv", getattr(result, table), digits=8)
-        _write_posterior(result, partial / POSTERIOR_FILE)
+        write_group_files(result, partial)
+
+
+def write_group_files(result: GroupMirResult, folder: Path) -> None:
+    """The tables and the posterior, into a folder that `result_folder` yielded."""
+    for table in TABLES:
+        write_tsv(folder / f"{table}.tsv", getattr(result, table), digits=8)
+    _write_posterior(result, folder / POSTERIOR_FILE)
 
 
 def _write_posterior(result: GroupMirResult, path: Path) -> None:

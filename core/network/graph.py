@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import pandas as pd
 from motifmir.errors import InputError
 from motifmir.formats.files import examples
 from motifmir.network.colours import GROUP_COLOURS, NO_GROUP_COLOUR, expression_colours
-from motifmir.network.layout import label_of, lay_out
+from motifmir.network.layout import lay_out
 from motifmir.network.settings import check_threshold
 
 #: The kinds of node that edges start from. The others are "gene" and "sequence".
@@ -23,23 +24,36 @@ class Network:
 
     `nodes`: name, kind, groups and group_probabilities (lists, the likeliest first); label,
     main_group, colour, x, y; and for GroupMiR expression (a list: each slice's distance from the
-    mean), expression_mean and expression_sd.
+    mean), expression_mean and expression_sd; or for motifs consensus, evalue and significant.
 
-    `edges`: source and target (rows of `nodes`), probability, groups (a list), main_group; and
-    score, effect and prior_score for GroupMiR, or sites, start, end and strand for motifs.
+    `edges`: source and target (rows of `nodes`), probability, groups (a list), main_group,
+    colour; and score, effect and prior_score for GroupMiR, or sites, start, end and strand for
+    motifs.
 
     `groups`: group, probability, colour, terms (a list, the most enriched first); and for those
     that are `drawn`, the disc's x, y and radius, and the middle and size of its title (title_y,
     title_size).
 
     `attributes`: name, threshold, the run's settings; and for pies palette, slices (their names),
-    slice_samples, colour_limit and legend (sentences that explain them).
+    slice_samples, slice_meaning and colour_limit.
     """
 
     nodes: pd.DataFrame
     edges: pd.DataFrame
     groups: pd.DataFrame
     attributes: dict[str, Any]
+
+    @property
+    def legend(self) -> str:
+        """What the pies show, in two sentences; empty for motifs."""
+        if "palette" not in self.attributes:
+            return ""
+        low = "green" if self.attributes["palette"] == "red-green" else "blue"
+        return (
+            f"Each slice of a pie is {self.attributes['slice_meaning']}, clockwise from the top. "
+            f"It is red above the node's mean expression and {low} below, in full at "
+            f"{self.attributes['colour_limit']:g} SD."
+        )
 
     @property
     def discs(self) -> pd.DataFrame:
@@ -108,29 +122,37 @@ def arrange(network: Network, only: Sequence[str] = ()) -> Network:
     titles = groups["group"][drawn].tolist()
     number = {name: at for at, name in enumerate(titles)}
 
-    labels = [label_of(name) for name in nodes["name"].tolist()]
     numbered = [tuple(sorted(number[name] for name in home)) for home in homes]
-    layout = lay_out(labels, numbered, titles, sources, targets)
-    colours = {name: GROUP_COLOURS[at % len(GROUP_COLOURS)] for at, name in enumerate(chance)}
+    layout = lay_out(nodes["label"].tolist(), numbered, titles, sources, targets)
+    colours: dict[str | None, str] = dict(zip(chance, cycle(GROUP_COLOURS)))
     main = [
         next((name for name in names if name in home), None)
         for names, home in zip(nodes["groups"].tolist(), homes, strict=True)
     ]
     nodes = nodes.assign(
-        label=labels,
         main_group=main,
         colour=[colours.get(name, NO_GROUP_COLOUR) for name in main],
         x=layout.nodes.real.round(1),
         y=layout.nodes.imag.round(1),
     )
-    firsts = np.array([names[0] if names else None for names in drawn_in], dtype=object)
-    edges = network.edges.assign(source=sources, target=targets, main_group=firsts[codes])
+    firsts = [names[0] if names else None for names in drawn_in]
+    edges = network.edges.assign(
+        source=sources,
+        target=targets,
+        main_group=np.array(firsts, object)[codes],
+        colour=np.array([colours.get(name, NO_GROUP_COLOUR) for name in firsts], object)[codes],
+    )
     shapes = np.full((5, len(groups)), np.nan)
     x, y = layout.centres.real, layout.centres.imag
     shapes[:, drawn] = x, y, layout.radii, layout.title_heights, layout.title_sizes
     columns = dict(zip(("x", "y", "radius", "title_y", "title_size"), shapes.round(1), strict=True))
     groups = groups.assign(colour=list(colours.values()), drawn=drawn, **columns)
     return Network(nodes, edges.reset_index(drop=True), groups, network.attributes)
+
+
+def list_column(cells: list[list[Any]]) -> Any:
+    """A column whose cells are lists, even when they are equally long."""
+    return pd.Series(cells, dtype=object).to_numpy()
 
 
 def run_attributes(record: dict[str, Any]) -> dict[str, Any]:

@@ -26,7 +26,7 @@ Integers = NDArray[np.int64]
 
 
 class Layout(NamedTuple):
-    """A group's title, in a clear band at the top of its disc, has its middle at `title_heights`."""
+    """A group's title has a clear band at the top of its disc, about `title_heights`."""
 
     nodes: Points
     centres: Points

@@ -1,12 +1,12 @@
 """A GroupMiR result as a network of miRNAs and the genes they repress."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
+from motifmir.enrichment.settings import SIGNIFICANT_FDR
 from motifmir.groupmir.result import GroupMirResult
-from motifmir.network.graph import Network, arrange, run_attributes
+from motifmir.network.graph import Network, arrange, list_column, run_attributes
+from motifmir.network.layout import label_of
 from motifmir.network.pies import choose_slices
 from motifmir.network.settings import (
     DEFAULT_PALETTE,
@@ -16,7 +16,6 @@ from motifmir.network.settings import (
 )
 
 MAX_TERMS = 5
-TERM_FDR = 0.05
 
 
 def group_network(
@@ -35,7 +34,9 @@ def group_network(
     edges = pairs[["probability", "score", "effect", "prior_score"]].assign(
         source=sources,
         target=targets + len(mirnas),
-        groups=_lists([names.split(",") if names else [] for names in pairs["groups"].tolist()]),
+        groups=list_column(
+            [names.split(",") if names else [] for names in pairs["groups"].tolist()]
+        ),
     )
 
     core = result.members[result.members["core"]]
@@ -48,16 +49,18 @@ def group_network(
     for group, name, kind, probability in ranked[["group", "name", "kind", "probability"]].values:
         memberships.get((kind, name), {})[group] = round(probability, 6)
     nodes = pd.DataFrame(keys, columns=["kind", "name"]).assign(
-        groups=_lists([list(shares) for shares in memberships.values()]),
-        group_probabilities=_lists([list(shares.values()) for shares in memberships.values()]),
-        expression=_lists(slices.means(values).round(6).tolist()),
+        label=[label_of(name) for _, name in keys],
+        groups=list_column([list(shares) for shares in memberships.values()]),
+        group_probabilities=list_column([list(shares.values()) for shares in memberships.values()]),
+        expression=list_column(slices.means(values).round(6).tolist()),
         expression_mean=values.mean(axis=1),
         expression_sd=values.std(axis=1),
     )
 
     groups = result.groups[["group", "probability", "effect"]]
-    groups = groups.assign(terms=_lists([_terms(enrichment, name) for name in groups["group"]]))
-    low, high = ("green", "red") if palette == "red-green" else ("blue", "red")
+    groups = groups.assign(
+        terms=list_column([_terms(enrichment, name) for name in groups["group"]])
+    )
     attributes = {
         "name": "GroupMiR",
         "threshold": float(threshold),
@@ -65,21 +68,15 @@ def group_network(
         "slices": list(slices.names),
         "slice_samples": [", ".join(cohort.samples[at] for at in part) for part in slices.samples],
         "colour_limit": slices.limit,
-        "legend": f"Each slice of a pie is {slices.meaning}, clockwise from the top. It is {high} "
-        f"above the node's mean expression and {low} below, in full at {slices.limit:g} SD.",
+        "slice_meaning": slices.meaning,
         "converged": bool(result.record["convergence"]["converged"]),
         **run_attributes(result.record),
     }
     return arrange(Network(nodes, edges, groups, attributes))
 
 
-def _lists(cells: list[list[Any]]) -> Any:
-    """A column whose cells are lists, even when they are equally long."""
-    return pd.Series(cells, dtype=object).to_numpy()
-
-
 def _terms(enrichment: pd.DataFrame | None, group: str) -> list[str]:
     if enrichment is None:
         return []
-    rows = enrichment[(enrichment["group"] == group) & (enrichment["fdr"] <= TERM_FDR)]
-    return rows.sort_values("pvalue", kind="stable")["term"].head(MAX_TERMS).tolist()
+    rows = enrichment[(enrichment["group"] == group) & (enrichment["fdr"] <= SIGNIFICANT_FDR)]
+    return rows.sort_values("pvalue", kind="stable")["name"].head(MAX_TERMS).tolist()

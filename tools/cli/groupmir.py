@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from motifmir.cli._cohort_options import cohort_options, pop_cohort
+from motifmir.cli._gene_set_options import pop_term_tests
 from motifmir.cli._options import (
     Decorator,
     announce_compiling,
@@ -14,9 +15,9 @@ from motifmir.cli._options import (
     output_options,
     pop_sampling,
     sampling_options,
-    say,
     show_account,
 )
+from motifmir.cli._result_options import pop_result_settings, result_options, save_result
 from motifmir.groupmir.settings import MODELS, GroupMirSettings
 
 
@@ -56,6 +57,7 @@ def _gamma_option(name: str, what: str) -> Decorator:
 @_gamma_option("baseline-prior", "the precision of the samples' baselines")
 @_gamma_option("effect-hyperprior", "the shape and scale of the groups' effects")
 @_gamma_option("noise-hyperprior", "the shape and scale of the noise precision")
+@result_options
 @sampling_options
 @click.option(
     "--max-iterations",
@@ -66,21 +68,18 @@ def _gamma_option(name: str, what: str) -> Decorator:
 @chain_index_option
 def command(output: Path, overwrite: bool, **values: Any) -> None:
     """Find groups of miRNAs and the genes they repress, from paired expression."""
-    sampling = pop_sampling(values)
+    sampling, drawing = pop_sampling(values), pop_result_settings(values)
     settings = GroupMirSettings(**{f.name: values.pop(f.name) for f in fields(GroupMirSettings)})
 
     from motifmir.formats.folder import check_folder
 
     check_folder(output, overwrite)
     cohort, input_settings = pop_cohort(values)
+    tests = pop_term_tests(values, cohort, cohort.account)
     show_account(cohort.account)
 
-    from motifmir.formats.groupmir_folder import write_groups
     from motifmir.groupmir.run import find_groups
 
     announce_compiling()
     result = find_groups(cohort, settings, sampling, input_settings)
-    write_groups(result, output, overwrite)
-    for line in result.summary():
-        say(line)
-    say(f"Wrote {output}.")
+    save_result(result, output, overwrite, drawing, tests)

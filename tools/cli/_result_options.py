@@ -1,0 +1,61 @@
+"""Options of the commands that write a GroupMiR result folder, and the writing itself."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from motifmir.cli._figure_options import figure_options, pop_figure_settings
+from motifmir.cli._gene_set_options import gene_set_options
+from motifmir.cli._options import default_option, options, say
+from motifmir.cytoscape_bridge.settings import STYLES, ResultSettings
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from motifmir.enrichment.terms import TermTests
+    from motifmir.groupmir.result import GroupMirResult
+
+style_option = click.option(
+    "--style",
+    type=click.Choice(STYLES),
+    help="What the nodes show in Cytoscape.  [default: expression; group for motifs]",
+)
+
+#: Take these out with `pop_result_settings` and `_gene_set_options.pop_term_tests`.
+result_options = options(
+    default_option(ResultSettings, "threshold", "Draw the pairs with at least this probability."),
+    style_option,
+    click.option("--xgmml", is_flag=True, help="Also write XGMML, for Cytoscape before 3.10."),
+    figure_options,
+    gene_set_options(),
+)
+
+
+def pop_result_settings(values: dict[str, Any]) -> ResultSettings:
+    """Take the drawing options out of a command's keyword arguments."""
+    drawing = {name: values.pop(name) for name in ("threshold", "style", "xgmml")}
+    return ResultSettings(**drawing, figures=pop_figure_settings(values))
+
+
+def save_result(
+    result: "GroupMirResult",
+    output: Path,
+    overwrite: bool,
+    settings: ResultSettings,
+    tests: "TermTests | None",
+    enrichment: "pd.DataFrame | None" = None,
+) -> None:
+    """Write the folder and tell the finding. `enrichment` is kept when there are no new `tests`."""
+    from motifmir.cytoscape_bridge.folder import write_result
+    from motifmir.enrichment.groups import gene_lists, summarise_enrichment
+
+    if tests:
+        enrichment = tests.table(gene_lists(result))
+    network = write_result(result, output, settings, enrichment, overwrite)
+    for line in result.summary() + ([] if enrichment is None else summarise_enrichment(enrichment)):
+        say(line)
+    say(
+        f"Wrote {output}; its network has {len(network.nodes):,} nodes and {len(network.edges):,} "
+        f"edges at probability {network.attributes['threshold']:g} or more."
+    )
