@@ -267,6 +267,12 @@ def match_prior(
         ]
         mirnas = max(sides, key=lambda side: len(side.matches))
         account.transformed("prior", "seed families expanded to their members")
+        listed = {label.casefold() for member in families for label in (member.family, member.seed)}
+        if unknown := [name for name in mirnas.theirs.distinct if name.casefold() not in listed]:
+            account.warn(
+                f"{len(unknown):,} families of {found.file} are not in --mirna-families "
+                f"({examples(unknown)}); use the files of one TargetScan release."
+            )
     else:
         mirnas = _best_side("miRNA", mirna, [found.mirnas.take(kept)], aliases)
         if by_family:

@@ -28,7 +28,7 @@ _ANNOTATIONS = {
 _IDENTIFIER = re.compile(r"(entrez|ncbi|hgnc|gene|probe|probeset)(gene)?(id)?|id|idref")
 _ROW_NUMBERS = ("", "x", "unnamed0", "index", "no")
 _SUMMARY_ROW = re.compile(
-    r"__\w+|N_(unmapped|multimapping|noFeature|ambiguous)|no_feature|ambiguous|too_low_aQual"
+    r"#.*|__\w+|N_(unmapped|multimapping|noFeature|ambiguous)|no_feature|ambiguous|too_low_aQual"
     r"|not_aligned|alignment_not_unique|(?i:(grand )?totals?:?|sum)"
 )
 
@@ -144,7 +144,7 @@ def read_expression(table: Table, account: Account, role: str) -> Expression:
     if table.style != NumberStyle():
         account.transformed(role, str(table.style))
     summary = cells.names[0].where(_SUMMARY_ROW.fullmatch)
-    account.count(role, "summary rows dropped", int(summary.sum()))
+    account.count(role, "summary or commented rows dropped", int(summary.sum()))
     rows = np.flatnonzero(~summary)
     if not len(rows):
         raise InputError(f"{table.name} holds only summary rows.")

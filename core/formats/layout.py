@@ -70,13 +70,20 @@ def _reach(cells: list[str]) -> int:
     return next((at for at in range(len(cells), 0, -1) if cells[at - 1]), 0)
 
 
+def _width(line: str, delimiter: str) -> int:
+    try:
+        return len(next(split_rows([line], delimiter))[1])
+    except csv.Error:  # split at the wrong mark, a long line is one cell, and too long for one
+        return 1
+
+
 def _delimiter(lines: list[str]) -> str:
     """The one that splits most lines alike. A header settles semicolons against decimal commas."""
     content = [line for line in lines if line.strip() and not line.startswith(_COMMENT)]
     content = content[:20] + content[20:][-20:]
 
     def agreement(delimiter: str) -> int:
-        widths = [len(next(split_rows([line], delimiter))[1]) for line in content]
+        widths = [_width(line, delimiter) for line in content]
         counts = Counter(width for width in widths if width > 1)
         if delimiter == "\t":
             return counts.total()
@@ -128,8 +135,8 @@ def _header_and_body(rows: list[list[str]], width: int) -> tuple[int, int]:
         return best, best + 1
     # Among a row of groups, the names and a row of units, the names are the most varied. Many
     # such rows and no known word mean a table without a header, whose last rows misled.
-    likely = [at for at in above if known[at]] or above[: 1 if len(above) > 3 else 3]
-    best = max(likely, key=lambda at: (len(set(rows[at]) - {""}) + known[at], -at))
+    likely = above if len(above) <= 3 else [at for at in above if known[at]] or above[:1]
+    best = max(likely, key=lambda at: (len(set(rows[at][1:]) - {""}) + known[at], at))
     below = rows[best + 1]
     names = [cell for at, cell in enumerate(below[:60]) if at not in numeric]
     units = best + 1 in above and (len(numeric) > 2 or not any(names))

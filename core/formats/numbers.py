@@ -16,7 +16,8 @@ MISSING = frozenset(
     for spelling in (word, word.lower(), word.upper())
 )  # fmt: skip
 _NUMBER = re.compile(
-    r"[-+−]?(?:(?:\d|[.,]\d)[\d.,']*(?:[ \u202f]\d{3}[\d.,]*)*(?:e[-+]?\d+)?|inf(?:inity)?)|true|false",
+    r"[-+−]?(?:(?:\d|[.,]\d)[\d.,']*(?:[ \u202f]\d{3}[\d.,]*)*(?:e[-+]?\d+)?"
+    r"|inf(?:inity)?)|true|false",
     re.IGNORECASE,
 )
 _GROUPED = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+") for mark in ".,"}

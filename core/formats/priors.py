@@ -149,6 +149,11 @@ def _read_pairs(
     if others:
         overlaps = {at: genes(column(rows, at)) for at in others}
         fitting = max(others, key=lambda at: (overlaps[at], not table.numeric[at], -at))
+        if (
+            not gene
+            and sum(2 * overlaps[at] > len(rows) for at in others if not table.numeric[at]) > 2
+        ):
+            raise InputError(f"{table.name} has several targets in a row; give one pair a row.")
         if not gene or (overlaps[fitting] and not table.numeric[fitting] and fitting not in gene):
             gene.append(fitting)
     if not gene:

@@ -28,7 +28,13 @@ from motifmir.formats.layout import (
     split_rows,
     top_lines,
 )
-from motifmir.formats.numbers import MISSING, AmbiguousNumberError, NumberStyle, number_style
+from motifmir.formats.numbers import (
+    MISSING,
+    AmbiguousNumberError,
+    NumberStyle,
+    is_number,
+    number_style,
+)
 from motifmir.formats.workbooks import is_workbook, largest_sheet
 
 MAX_BYTES = 4 * GIGABYTE
@@ -273,6 +279,10 @@ class TextTable(Table):
         stream.seek(sum(len(line.encode()) for line in self._lines[: self._start(with_first_row)]))
         return stream
 
+    def _has_word(self, at: int) -> bool:
+        cells = set(column(self.sample, at)) - MISSING
+        return any(cell[0].isalpha() and not is_number(cell) for cell in cells)
+
     def _frame(self, text: list[int], numbers: list[int], with_first_row: bool) -> pd.DataFrame:
         body, width = self._body(with_first_row), len(self.header)
         rows, regular = count_rows(self._text, body.tell(), self.delimiter, width)
@@ -285,8 +295,9 @@ class TextTable(Table):
             body = self._regular(with_first_row, max(numbers, default=0))
         style = self._style(numbers)
         as_text = text + numbers if style.grouped else text
-        # Categories spare a string for each cell, but cost more when few names repeat.
-        kind = "category" if len(numbers) < 3 else object
+        # Categories are the quickest way to read repeated names, but pandas turns them into numbers
+        # (007 into 7) unless one of them is a word.
+        repeating = [at for at in text if len(numbers) < 3 and self._has_word(at)]
         # Skipping spaces halves the parser's speed, and matters only before a quote.
         padded_quotes = b'"' in self._text and f'{self.delimiter} "'.encode() in self._text
         try:
@@ -298,7 +309,7 @@ class TextTable(Table):
                     header=None,
                     names=range(width),
                     usecols=text + numbers if len(text + numbers) < width else None,
-                    dtype=dict.fromkeys(as_text, kind),
+                    dtype={at: "category" if at in repeating else object for at in as_text},
                     decimal=style.decimal,
                     keep_default_na=False,
                     na_values=dict.fromkeys(numbers, _QUICK_MISSING),

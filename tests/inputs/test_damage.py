@@ -27,7 +27,8 @@ from tests.inputs.making import fasta, load, save, text, two_bit
 
 PIECES = [
     *(bytes([byte]) for byte in b"\n\t\r ,;\"'#!>@-.:|/*0\0\xff"),
-    b"", b"NA", b"inf", b"1e999", b"9" * 30, b"-1", b"1,234", b"\n\n", b"\t\t", b"//\n", "²".encode(), "٣".encode(),
+    b"", b"NA", b"inf", b"1e999", b"9" * 30, b"-1", b"1,234", b"\n\n", b"\t\t", b"//\n",
+    "²".encode(), "٣".encode(),
 ]  # fmt: skip
 GENOME = {"chr1": test_regions.GENOME["chr1"][:1600], "chr2": "ACGTnnNNacgt" * 5}
 PEAKS = "track x\nchr1\t100\t300\ta\t5\t-\t5.5\t3\t-1\t70\n2\t5\t40\tb\t7\t.\t1\t3\t-1\t7\n"

@@ -45,6 +45,9 @@ FORMS = {how: saving(CLEAN) for how, saving in SAVINGS.items()} | {
     "padded title rows": text([["Table S1"] + [""] * 5, [""] * 6, *ROWS], ","),
     "groups above the names": text([["group", "a", "a", "b", "b", "b"], *ROWS]),
     "units below the names": text([HEADER, [""] + ["log2"] * 5, *BODY]),
+    "Firehose": text([["Hybridization REF", *SAMPLES], ["gene_id"] + ["RSEM"] * 5, *BODY]),
+    "a title as wide as the table": "a, b, c, d, e, f\n\n" + text([["", *SAMPLES], *BODY], ","),
+    "a row commented out": text([*ROWS, ["#OLD", 1, 2, 3, 4, 5]]),
     "empty rows": text([HEADER, [""] * 6, *BODY[:2], [], *BODY[2:], [""] * 6]),
     "totals and a footnote": text([*ROWS, ["Total", *MRNA.sum(axis=0)], ["* see the methods"]]),
     "quoted cells": text(quoted(ROWS)),
@@ -257,3 +260,9 @@ def test_numbers_can_name_the_rows_beside_a_column_of_text(tmp_path, title):
     rows = [[title, "band", *SAMPLES], *([70 + n, "1p", *row] for n, row in enumerate(MRNA))]
     cohort = load(tmp_path, rows, prior=[[MIRNAS[0], 70], [MIRNAS[1], 73]])
     assert (cohort.genes, cohort.account.warnings) == (list(map(str, range(70, 76))), [])
+
+
+def test_a_whole_transcriptome_with_samples_in_rows(tmp_path):
+    genes = [*GENES, *(f"ENSG{number:011}" for number in range(9000))]
+    values = np.resize(MRNA, (len(genes), len(SAMPLES)))
+    np.testing.assert_array_equal(load(tmp_path, turned(grid(genes, values))).mrna, values)

@@ -240,6 +240,8 @@ SUMMARY = [
 def test_seed_families_are_expanded(tmp_path):
     cohort = load(tmp_path, prior=SUMMARY, mirna_families=FAMILIES)
     assert pairs_of(cohort) == {(MIR21, "E2F1"): 0.5, (MIR17, "E2F1"): 0.5, (LET7, "KRAS"): 0.001}
+    warnings = load(tmp_path, prior=SUMMARY, mirna_families=FAMILIES[:-1]).account.warnings
+    assert "not in --mirna-families (GAGGUAG)" in warnings[0]
     cohort = load(tmp_path, prior=SUMMARY)
     assert pairs_of(cohort) == {(MIR17, "E2F1"): 0.5}
     assert "--mirna-families" in cohort.account.warnings[0]
@@ -304,3 +306,8 @@ def test_few_names_in_common_is_an_error_and_rates_are_always_reported(tmp_path)
         load(tmp_path, many, prior=prior)
     with pytest.raises(InputError, match=r"no miRNA names in common.\n.*hsa-miR-21.*\n.*mmu-miR"):
         load(tmp_path, prior=text(ROWS).replace("hsa", "mmu"))
+
+
+def test_rows_of_many_targets_are_refused(tmp_path):
+    with pytest.raises(InputError, match="one pair a row"):
+        load(tmp_path, prior=[[MIR21, *GENES[:3]], [LET7, *GENES[3:]]])

@@ -170,3 +170,10 @@ def test_a_sheet_that_does_not_serve_is_refused(tmp_path, settings, message):
 def test_covariates_need_a_sheet(tmp_path):
     with pytest.raises(SettingsError, match="--samples"):
         load(tmp_path, covariates=("batch",))
+
+
+def test_names_that_look_like_numbers_keep_their_spelling(tmp_path):
+    names = ["001", "1.1", "1.10", "1e3", "02"]
+    cohort = load(tmp_path, grid(GENES, MRNA, names), BY_GSM, samples=turned([names, GSM]))
+    assert cohort.samples == names
+    np.testing.assert_array_equal(cohort.mirna, MIRNA)
