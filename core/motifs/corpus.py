@@ -121,12 +121,16 @@ def pieces(corpus: Corpus, length: int) -> Corpus:
     return _rebuilt(cut, cut.cost, no_mask(cut))
 
 
+@kernel
 def longest_stretches(corpus: Corpus) -> Integers:
     """The most known letters in a row in each sequence."""
-    longest = corpus.lengths.copy()
-    for unit in np.flatnonzero(corpus.unknown):
-        around = corpus.letters[corpus.starts[unit] - 1 :][: corpus.lengths[unit] + 2]
-        longest[unit] = np.diff(np.flatnonzero(around == corpus.size)).max() - 1
+    longest = np.empty(len(corpus.starts), np.int64)
+    for unit, start in enumerate(corpus.starts):
+        run, best = 0, 0 if corpus.unknown[unit] else corpus.lengths[unit]
+        for letter in corpus.letters[start : start + corpus.lengths[unit] - best]:
+            run = run + 1 if letter < corpus.size else 0
+            best = max(best, run)
+        longest[unit] = best
     return longest
 
 

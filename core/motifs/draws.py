@@ -18,7 +18,7 @@ from motifmir.motifs.windows import Floats, Integers
 IN_MODE = 0.7
 #: End columns with fewer bits than this are trimmed from the motif that is reported.
 LEAST_BITS = 0.1
-RHAT_LIMIT, SPREAD_LIMIT = 1.1, 0.03
+RHAT_LIMIT, SPREAD_LIMIT = 1.1, 0.05
 
 
 class Agreement(NamedTuple):

@@ -38,15 +38,12 @@ def best_overlap(first: Floats, second: Floats) -> float:
     return best
 
 
-def reverse_complement(matrix: Floats) -> Floats:
-    return np.ascontiguousarray(matrix[::-1, ::-1])
-
-
-def likeness(first: Floats, second: Floats, both_strands: bool) -> float:
-    forward = best_overlap(first, second)
-    return (
-        max(forward, best_overlap(first, reverse_complement(second))) if both_strands else forward
-    )
+def is_copy(
+    matrix: Floats, others: list[Floats], both_strands: bool, least: float = SAME_MOTIF
+) -> bool:
+    """Whether a matrix is one of the others, shifted or turned round."""
+    turned = [np.ascontiguousarray(matrix[::-1, ::-1])] if both_strands else []
+    return any(best_overlap(ours, other) >= least for ours in (matrix, *turned) for other in others)
 
 
 def is_simple_repeat(matrix: Floats) -> bool:

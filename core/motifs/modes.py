@@ -21,6 +21,7 @@ from motifmir.motifs.corpus import (
     without_background,
 )
 from motifmir.motifs.draws import Agreement, Pool, agreement, in_mode, pool_draws
+from motifmir.motifs.likeness import is_copy
 from motifmir.motifs.model import ONE, Model
 from motifmir.motifs.problem import Problem
 
@@ -84,7 +85,12 @@ def prepare(
             return None
         own_units = units_of(seen, model)
         steps = "hhhhpc" if seen.lengths.sum() < 250_000 else "hp"
-        judged = judge(own_units, climb(own_units, model, candidate.fit, steps))
+        fit = climb(own_units, model, candidate.fit, steps)
+        if is_copy(
+            fit.matrix, [c.fit.matrix for c in chosen if c is not candidate], problem.both_strands
+        ):
+            fit = climb(own_units, model, candidate.fit, "p")._replace(matrix=candidate.fit.matrix)
+        judged = judge(own_units, fit)
         judged = replace(
             judged, flag=candidate.flag, score=-math.inf if is_family else judged.score
         )

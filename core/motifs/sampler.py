@@ -15,8 +15,9 @@ from motifmir.motifs.settings import CHAIN_STREAMS
 
 #: A chain's first stretch scores about this many letters, within these numbers of sweeps.
 _LETTERS_TO_SAMPLE, _FEWEST_SWEEPS, _MOST_SWEEPS = 4_000_000, 32, 1000
-#: Chains that disagree on a significant motif run twice as long, up to this many times.
-_DOUBLINGS = 3
+#: Chains that disagree on a significant motif run twice as long, up to this many times, and while
+#: each has scored fewer than this many letters.
+_DOUBLINGS, _MOST_LETTERS = 3, 70_000_000
 _KEPT_DRAWS = 2000
 #: Chains start from draws of θ that are as spread out as if there were this much less data.
 _DISPERSION = 4
@@ -40,10 +41,13 @@ def _lengths(mode: Mode, sampling: Sampling) -> list[int]:
     """The chain lengths at which to stop and ask whether the chains agree."""
     if sampling.iterations is not None:
         return [sampling.iterations]
-    affordable = _LETTERS_TO_SAMPLE // int(mode.seen.lengths.sum())
-    first = min(max(affordable, _FEWEST_SWEEPS), _MOST_SWEEPS)
+    letters = int(mode.seen.lengths.sum())
+    first = min(max(_LETTERS_TO_SAMPLE // letters, _FEWEST_SWEEPS), _MOST_SWEEPS)
     doublings = _DOUBLINGS if mode.candidate.significant else 0
-    return [(sampling.burn_in or 0) + (first << n) for n in range(doublings + 1)]
+    longer = [
+        first << n for n in range(1, doublings + 1) if (first << n) * letters <= _MOST_LETTERS
+    ]
+    return [(sampling.burn_in or 0) + sweeps for sweeps in (first, *longer)]
 
 
 def sample(modes: list[Mode], sampling: Sampling, workers: Workers) -> None:

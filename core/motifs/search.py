@@ -11,11 +11,11 @@ from motifmir.motifs.candidates import DUPLICATED, SIMPLE_REPEAT, Candidate, Jud
 from motifmir.motifs.climb import Fit, climb, site_letters, units_of
 from motifmir.motifs.corpus import Corpus, hide, subsample, subset
 from motifmir.motifs.duplicates import most_copied
-from motifmir.motifs.likeness import SAME_MOTIF, is_simple_repeat, likeness
+from motifmir.motifs.likeness import SAME_MOTIF, is_copy, is_simple_repeat
 from motifmir.motifs.model import ANY, ONE, normalise
 from motifmir.motifs.problem import Problem
 from motifmir.motifs.windows import Floats
-from motifmir.motifs.words import Half, Pattern, Seed, best_seeds, half_words, varied
+from motifmir.motifs.words import SHARE_OF_BEST, Half, Pattern, Seed, best_seeds, half_words, varied
 
 #: Seeds are tried on this many letters; words are counted and finalists judged on that many.
 SCOUT_LETTERS, TRIAL_LETTERS = 110_000, 500_000
@@ -44,6 +44,7 @@ _PROTEIN_FAMILIES = (
 class Search:
     def __init__(self, problem: Problem, judge: Judge, workers: Workers) -> None:
         self.problem, self.model, self.judge, self.workers = problem, problem.model, judge, workers
+        self.runners_up: list[Fit] = []  # tried again in the next round
         self.frequencies = (self.model.totals + 1) / (self.model.totals + 1).sum()
 
     def _framed(self, core: Floats, flank: int, odd_one: bool = False) -> Fit:
@@ -89,36 +90,41 @@ class Search:
     def _climb_all(self, corpus: Corpus, fits: list[Fit], steps: str) -> list[Fit]:
         return self.workers.map(lambda fit: climb(corpus, self.model, fit, steps), fits)
 
-    def _is_copy(self, fit: Fit, others: list[Fit], least: float) -> bool:
-        both = self.problem.both_strands
-        return any(likeness(fit.matrix, other.matrix, both) >= least for other in others)
+    def _is_copy(self, fit: Fit, others: list[Fit], least: float = SAME_MOTIF) -> bool:
+        matrices = [other.matrix for other in others]
+        return is_copy(fit.matrix, matrices, self.problem.both_strands, least)
 
     def _best_distinct(self, fits: list[Fit], count: int, found: list[Fit]) -> list[Fit]:
         kept: list[Fit] = []
         for fit in sorted(fits, key=lambda fit: -fit.score):
             if len(kept) == count:
                 break
-            if not self._is_copy(fit, kept, _SAME_MODE) and not self._is_copy(
-                fit, found, SAME_MOTIF
-            ):
+            if not self._is_copy(fit, kept, _SAME_MODE) and not self._is_copy(fit, found):
                 kept.append(fit)
         return kept
 
     def _round(self, trial: Corpus, found: list[Fit], rng: np.random.Generator) -> list[Candidate]:
         scout = subsample(trial, SCOUT_LETTERS, rng)
         families = self._seeds(trial)
-        starts = [fit for seeds in families for seed in seeds for fit in self._starts(seed)]
+        seeds = [seed for family in families for seed in family]
+        least = SHARE_OF_BEST * max((seed.excess for seed in seeds), default=0)
+        starts = [fit for seed in seeds if seed.excess >= least for fit in self._starts(seed)]
+        starts += self.runners_up
         # With no word in excess, as in a few very short sequences, any start is as good.
         starts = starts or [self._framed(rng.dirichlet(np.ones(trial.size), 6), 0)]
-        fits = self._best_distinct(self._climb_all(scout, starts, "phhhp"), _SEMIFINALISTS, found)
-        fits = self._best_distinct(self._climb_all(scout, fits, "hhghhhghp"), _FINALISTS, found)
+        early = self._best_distinct(self._climb_all(scout, starts, "phhhp"), _SEMIFINALISTS, found)
+        fits = self._best_distinct(self._climb_all(scout, early, "hhghhhghp"), _FINALISTS, found)
         fits = self._climb_all(scout, fits, "hhghhhthhtpp")
         if len(scout.starts) < len(trial.starts):
             # A motif too rare to show in the scout's letters still stands out among the words.
             rare = [self._starts(seeds[0])[0] for seeds in families[:2] if seeds]
             fits = self._best_distinct(self._climb_all(trial, fits + rare, "htp"), 2, found)
             fits = self._climb_all(trial, fits, "htp")
-        finalists = self._best_distinct(fits, _FINALISTS, found)
+        # The long climbs can all end on what is left of an earlier motif; the short ones did not.
+        finalists = self._best_distinct(fits, _FINALISTS, found) or self._best_distinct(
+            self._climb_all(trial, early[-_FINALISTS:], "tp"), _FINALISTS, found
+        )
+        self.runners_up = finalists[1:]
         return self.workers.map(lambda fit: self.judge(trial, fit), finalists)
 
     def _largest_family(self, found: list[Fit]) -> list[Candidate]:
@@ -129,7 +135,7 @@ class Search:
             return []
         letters = corpus.letters[max(0, middle - 6) : middle + 6]
         fit = climb(self.judge.sample, self.model, self._spelled(letters.tobytes()), "pgpgtp")
-        if self._is_copy(fit, found, SAME_MOTIF):
+        if self._is_copy(fit, found):
             return []
         return [replace(self.judge(self.judge.sample, fit), score=-np.inf, flag=DUPLICATED)]
 

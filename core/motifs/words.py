@@ -17,6 +17,8 @@ from motifmir.motifs.windows import NAT, Floats, Integers
 Singles = NDArray[np.float32]
 Codes = NDArray[np.int32]
 
+#: A word with less than this share of the best one's excess can wait for a later round.
+SHARE_OF_BEST = 0.45
 _PEAKS_FOR_EACH_SEED, _SEEDS_FOR_EACH_PART = 5, 2
 _COMPLEMENT = bytes.maketrans(b"\0\1\2\3", b"\3\2\1\0")
 _SHARPEST = 0.88
@@ -95,39 +97,66 @@ def _tabulate(
         weight = left.weights[at] * weights[at]
         first, second = np.uint32(left.codes[at]), np.uint32(codes[at])
         word = np.uint64(first * shift + second)
-        table[word, 0] += weight
-        table[word, 1] += weight * weight
+        table[0, word] += weight
+        table[1, word] += weight * weight
         total += weight
         if len(mirror):
             word = np.uint64(mirror[second] * shift + mirror[first])
-            table[word, 0] += weight
-            table[word, 1] += weight * weight
+            table[0, word] += weight
+            table[1, word] += weight * weight
             total += weight
     return total
 
 
 @inplace_kernel
-def _blur(source: Singles, target: Singles, own: Singles, others: Singles) -> None:
-    """Blur the first letter of each word, and move it to the end, so that k calls blur them all."""
-    quarter = len(source) // 4
-    a, c, g, t = source, source[quarter:], source[2 * quarter :], source[3 * quarter :]
-    for rest in range(quarter):
-        for kind in range(2):
-            spread = others[kind] * (a[rest, kind] + c[rest, kind] + g[rest, kind] + t[rest, kind])
-            target[4 * rest, kind] = spread + own[kind] * a[rest, kind]
-            target[4 * rest + 1, kind] = spread + own[kind] * c[rest, kind]
-            target[4 * rest + 2, kind] = spread + own[kind] * g[rest, kind]
-            target[4 * rest + 3, kind] = spread + own[kind] * t[rest, kind]
+def _blur_axis(values: Singles, stride: int, own: float, other: float) -> None:
+    for first in range(0, len(values), 4 * stride):
+        a, c = values[first : first + stride], values[first + stride :]
+        g, t = values[first + 2 * stride :], values[first + 3 * stride :]
+        for at in range(len(a)):
+            w, x, y, z = a[at], c[at], g[at], t[at]
+            spread = other * ((w + x) + (y + z))
+            a[at], c[at] = spread + own * w, spread + own * x
+            g[at], t[at] = spread + own * y, spread + own * z
+
+
+def _blurred(values: Singles, side: int, match: float, mismatch: float) -> Singles:
+    """Spread each word's value over its neighbours; returned with the word's halves swapped.
+
+    Only long strides vectorise, so the second half is blurred after turning the table over.
+    """
+    own, other = np.float32(match - mismatch), np.float32(mismatch)
+    for turn in range(2):
+        if turn:
+            values = _transposed(values.reshape(side, side)).ravel()
+        stride = side
+        while stride < len(values):
+            _blur_axis(values, stride, own, other)  # type: ignore[arg-type]
+            stride *= 4
+    return values
+
+
+@kernel
+def _transposed(square: Singles) -> Singles:
+    """In tiles, which at a side of 1,024 is several times faster than numpy's copy."""
+    turned = np.empty_like(square)
+    for top in range(0, len(square), 8):
+        rows = square[top : top + 8]
+        for column in range(len(square)):
+            target = turned[column, top:]
+            for row in range(8):
+                target[row] = rows[row, column]
+    return turned
 
 
 @summing_kernel
-def _fill_excess(table: Singles, expected: float, excess: Singles) -> None:
+def _fill_excess(totals: Singles, squared: Singles, expected: float, excess: Singles) -> None:
     """Each word's excess in standard deviations, close to the root of twice its Poisson log ratio.
 
     The variance is the word's own, so that one heavy occurrence cannot make it stand out.
     """
     for word in range(len(excess)):
-        total, squares = table[word, 0], table[word, 1] + np.float32(1e-30)
+        total, squares = totals[word], squared[word] + np.float32(1e-30)
         fold = np.sqrt(np.sqrt(total / expected))
         excess[word] = (total - expected) / np.sqrt(squares) * fold
 
@@ -145,10 +174,9 @@ def _is_peak(excess: Singles, word: int, size: int) -> bool:
 
 
 @inplace_kernel
-def _best_peaks(excess: Singles, size: int, best: Integers) -> None:
+def _best_peaks(excess: Singles, floor: float, size: int, best: Integers) -> None:
     """The highest words that no change of one letter improves, best first; -1 fills the rest."""
     best[:] = -1
-    floor = np.float32(0)
     for word in range(len(excess)):
         if excess[word] > floor and _is_peak(excess, word, size):
             rank = len(best) - 1
@@ -168,26 +196,24 @@ def _reverse_complements(length: int) -> Codes:
 def best_seeds(
     halves: dict[int, Half], pattern: Pattern, size: int, strands: int, count: int
 ) -> list[Seed]:
-    """The pattern's most over-represented words. On two strands its halves must be equal."""
+    """The pattern's most over-represented words. A nucleotide pattern's halves are equal."""
     length = pattern.left + pattern.right
     mirror = _reverse_complements(pattern.left) if strands == 2 else np.zeros(0, np.int32)
-    table = np.zeros((size**length, 2), np.float32)
+    table = np.zeros((2, size**length), np.float32)
     left, right = halves[pattern.left], halves[pattern.right]
     total = _tabulate(left, right, pattern.left + pattern.gap, size**pattern.right, mirror, table)
+    totals, squares = table
     mismatch = (1 - pattern.match) / (size - 1)
     if mismatch:
-        others = np.array([mismatch, mismatch**2], np.float32)
-        own = np.array([pattern.match, pattern.match**2], np.float32) - others
-        spare = np.empty_like(table)
-        for _ in range(length):
-            _blur(table, spare, own, others)
-            table, spare = spare, table
-    excess = np.empty(len(table), np.float32)
-    _fill_excess(table, np.float32(total / len(table)), excess)
+        totals = _blurred(totals, size**pattern.left, pattern.match, mismatch)
+        squares = _blurred(squares, size**pattern.left, pattern.match**2, mismatch**2)
+    excess = table[0] if mismatch else np.empty_like(totals)
+    _fill_excess(totals, squares, np.float32(total / len(totals)), excess)  # type: ignore[arg-type]
     best = np.empty(count * strands * _PEAKS_FOR_EACH_SEED, np.int64)
-    _best_peaks(excess, size, best)
+    _best_peaks(excess, max(0.0, SHARE_OF_BEST * float(excess.max())), size, best)
     best = best[best >= 0]
     spelled = np.array(np.unravel_index(best, (size,) * length), np.uint8).T
+    spelled = np.roll(spelled, pattern.left if mismatch else 0, axis=1)
     return [
         Seed(value, pattern, letters.tobytes())
         for value, letters in zip(excess[best].tolist(), spelled, strict=True)
