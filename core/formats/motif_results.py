@@ -12,6 +12,8 @@ from motifmir.formats.motif_posterior import write_posterior
 from motifmir.formats.motif_writers import jaspar_text, meme_text, transfac_text
 from motifmir.formats.tsv import write_tsv
 from motifmir.motifs.result import TABLES, MotifResult, Table
+from motifmir.report.motif_page import write_motif_report
+from motifmir.report.settings import FigureSettings
 
 _EXTRA_WRITERS = {"jaspar": jaspar_text, "transfac": transfac_text}
 
@@ -30,7 +32,11 @@ def _bed_columns(result: MotifResult, sites: Table) -> Table:
 
 
 def write_motif_result(
-    result: MotifResult, target: Path, overwrite: bool = False, formats: Collection[str] = ()
+    result: MotifResult,
+    target: Path,
+    overwrite: bool = False,
+    formats: Collection[str] = (),
+    figures: FigureSettings | None = None,
 ) -> None:
     require(set(formats) <= set(_EXTRA_WRITERS), "Extra formats are jaspar and transfac.")
     matrices = [motif.matrix for motif in result.motifs]
@@ -45,5 +51,6 @@ def write_motif_result(
         (folder / "motifs.meme").write_bytes(meme.encode())
         (folder / "motifs.xml").write_bytes(meme_xml(result))
         write_posterior(result, folder)
+        write_motif_report(result, folder, figures)
         for name in formats:
             (folder / f"motifs.{name}").write_bytes(_EXTRA_WRITERS[name](matrices).encode())

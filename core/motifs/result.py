@@ -15,6 +15,7 @@ from motifmir.motifs.enrichment import Enrichment
 from motifmir.motifs.matrix import MotifMatrix
 from motifmir.motifs.sites import Sites
 from motifmir.motifs.windows import Floats, Integers
+from motifmir.report.settings import FigureSettings
 from motifmir.sequences.records import SequenceSet, reverse_complement
 
 if TYPE_CHECKING:
@@ -216,9 +217,13 @@ class MotifResult:
         return pd.DataFrame(self.columns(name))
 
     def save(
-        self, folder: Path | str, overwrite: bool = False, formats: tuple[str, ...] = ()
+        self,
+        folder: Path | str,
+        overwrite: bool = False,
+        formats: tuple[str, ...] = (),
+        figures: FigureSettings | None = None,
     ) -> None:
         """Write the result folder. `formats` may add "jaspar" and "transfac"."""
         from motifmir.formats.motif_results import write_motif_result
 
-        write_motif_result(self, Path(folder), overwrite, formats)
+        write_motif_result(self, Path(folder), overwrite, formats, figures)

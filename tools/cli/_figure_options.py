@@ -5,7 +5,8 @@ from typing import Any
 import click
 
 from motifmir.cli._options import options
-from motifmir.report.settings import FIGURE_FORMATS, PALETTE_NAMES, FigureSettings
+from motifmir.network.settings import PALETTES
+from motifmir.report.settings import FIGURE_FORMATS, FigureSettings
 
 figure_options = options(
     click.option(
@@ -16,10 +17,10 @@ figure_options = options(
     ),
     click.option(
         "--palette",
-        type=click.Choice(PALETTE_NAMES),
+        type=click.Choice(list(PALETTES)),
         default=FigureSettings.palette,
         show_default=True,
-        help="Colours safe for colour-blind readers, or the customary red and green.",
+        help="blue-red is safe for colour-blind readers; red-green is the customary one.",
     ),
 )
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from motifmir.cli._figure_options import figure_options, pop_figure_settings
 from motifmir.cli._options import (
     PATH,
     announce_compiling,
@@ -73,6 +74,7 @@ from motifmir.motifs.settings import EXTRA_FORMATS, NO_TAXON, SITE_MODELS, STRAN
     "Name DNA motifs after this part of JASPAR.",
     type=click.Choice([*TAXA, NO_TAXON]),
 )
+@figure_options
 @sequence_options
 @sampling_options
 @chain_index_option
@@ -86,6 +88,7 @@ def command(
 ) -> None:
     """Find motifs in DNA, RNA or protein SEQUENCES, or in regions of a genome."""
     sampling, reading = pop_sampling(values), pop_sequence_settings(values)
+    figures = pop_figure_settings(values)
     settings = MotifSettings(**values)
 
     from motifmir.account import Account
@@ -99,7 +102,7 @@ def command(
     account = Account()
     result = discover(sequences, control, settings, sampling, reading, account)
     show_account(account)
-    result.save(output, overwrite, formats)
+    result.save(output, overwrite, formats, figures)
     for line in result.summary():
         say(line)
     say(f"Wrote {output}.")
