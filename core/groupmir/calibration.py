@@ -20,20 +20,24 @@ from motifmir.groupmir.candidates import (
 )
 from motifmir.groupmir.default_model import NO_SITE
 from motifmir.groupmir.numerics import Floats
-from motifmir.groupmir.state import Model, State, genes_of, mirnas_of
+from motifmir.groupmir.starts import STRONG_SHIFT
+from motifmir.groupmir.state import Model, State
 
-PILOT_ROUNDS = 2
+PLAIN_PILOTS, FACTOR_PILOTS = 4, 2
+#: Pilots without factors may leave this share of the structure: after the first, and in the end.
+FIRST_LEFT, LAST_LEFT = 0.9, 0.5
+REFINEMENTS = 3
 MIN_GENES = 3
 MAX_NOISE_DOF = 200.0
 #: How far above the largest eigenvalue of pure noise a hidden factor stands.
 FACTOR_MARGIN = 1.15
 #: The error in a miRNA's profile, as a measure of its activity, relative to an average direction.
-PROFILE_ERROR = 2.0
+PROFILE_ERROR = 1.5
 #: Extra log evidence asked of a miRNA for each unit by which chance inflates its targets' mean.
-DOUBT_PER_INFLATION = 3.0
+DOUBT_PER_INFLATION = 2.0
 
-#: Runs a pilot chain of a model, numbered by its round, and returns its last state.
-Pilot = Callable[[Model, int], State]
+#: Runs a short pilot chain of a model, on from a state or afresh, and returns its last state.
+Pilot = Callable[[Model, State | None], State]
 
 
 class Noise(NamedTuple):
@@ -43,6 +47,10 @@ class Noise(NamedTuple):
     axes: Floats
     variances: Floats
     factors: int
+
+    @property
+    def whitening(self) -> Floats:
+        return self.axes / np.sqrt(self.variances)
 
 
 def variance_prior(residuals: Floats) -> tuple[float, float]:
@@ -73,7 +81,17 @@ def count_factors(eigenvalues: Floats, genes: int) -> int:
 
 
 def estimate_noise(residuals: Floats, classes: list[NDArray[np.bool_]], factors: bool) -> Noise:
-    spread = gene_spread(residuals)
+    """A gene's σ is its spread with the factors whitened away, so the two are refined in turn."""
+    noise = _noise_given(gene_spread(residuals), residuals, classes, factors)
+    for _ in range(REFINEMENTS if noise.factors else 0):
+        spread = gene_spread((residuals - noise.offsets) @ noise.whitening)
+        noise = _noise_given(spread, residuals, classes, factors)
+    return noise
+
+
+def _noise_given(
+    spread: Floats, residuals: Floats, classes: list[NDArray[np.bool_]], factors: bool
+) -> Noise:
     standard, offsets = residuals / spread, np.zeros_like(residuals)
     for members in classes:
         offsets[members] = standard[members].mean(axis=0)
@@ -112,47 +130,55 @@ class Calibration:
     def fit(self, pilot: Pilot) -> tuple[Model, int]:
         """The model, and its number of hidden factors."""
         # Strong groups look like factors until they are fitted, and factors make false groups until
-        # they are allowed for. So the first pilot has none, and is believed only if it explains
-        # most of what stood out.
-        residuals = self.mrna
-        unexplained = self._refit(residuals, pilot, 0, factors=False)
-        if self._structure(unexplained) <= self._structure(residuals) / 2:
-            residuals = unexplained
-        for number in range(1, PILOT_ROUNDS + 1):
-            residuals = self._refit(residuals, pilot, number, factors=True)
+        # they are allowed for. So the first pilots have no factors, and are believed only if their
+        # groups explain most of what stood out.
+        structure = self._structure(self.mrna)
+        residuals, state = self._refit(self.mrna, pilot, None, factors=False)
+        if self._structure(residuals) <= FIRST_LEFT * structure:
+            for _ in range(PLAIN_PILOTS - 1):
+                residuals, state = self._refit(residuals, pilot, state, factors=False)
+        if self._structure(residuals) > LAST_LEFT * structure:
+            residuals, state = self._refit(self.mrna, pilot, None, factors=True)
+            for _ in range(FACTOR_PILOTS - 1):
+                residuals, state = self._refit(residuals, pilot, state, factors=True)
         noise = estimate_noise(residuals, self.classes, factors=True)
         return self._model(residuals, noise, doubting=True)[0], noise.factors
 
     def _structure(self, residuals: Floats) -> float:
         """The share of the variance that hidden factors would take."""
-        return 1 - estimate_noise(residuals, self.classes, factors=True).variances[-1]
+        noise = _noise_given(gene_spread(residuals), residuals, self.classes, factors=True)
+        return 1 - noise.variances[-1] if noise.factors else 0.0
 
-    def _refit(self, residuals: Floats, pilot: Pilot, number: int, factors: bool) -> Floats:
+    def _refit(
+        self, residuals: Floats, pilot: Pilot, start: State | None, factors: bool
+    ) -> tuple[Floats, State]:
         """What a pilot run leaves of the expression, when `residuals` describe the noise."""
         noise = estimate_noise(residuals, self.classes, factors)
         model, unit = self._model(residuals, noise, doubting=False)
-        state = pilot(model, number)
+        state = pilot(model, start)
         profiles = model.mirna * (unit * np.sqrt(noise.variances)) @ noise.axes.T
         left = self.mrna.copy()
-        for slot in np.flatnonzero(state.active):
-            genes = genes_of(state, slot)
-            repression = state.effect[slot] * profiles[mirnas_of(state, slot)].sum(axis=0)
-            left[genes] += repression / state.gene_scale[genes, None]
-        return left
+        # A weak group of very many genes cannot be told from the mean profile, and stays in it.
+        vague = (state.gene_count > len(left) / 5) & (state.shift < STRONG_SHIFT)
+        for slot in np.flatnonzero(state.active & ~vague):
+            genes = state.genes[slot, : state.gene_count[slot]]
+            mirnas = state.mirnas[slot, : state.mirna_count[slot]]
+            repression = state.effect[slot] * profiles[mirnas].sum(axis=0)
+            left[genes] += np.outer(state.sensitivity[genes] / state.gene_scale[genes], repression)
+        return left, state
 
     def _model(self, residuals: Floats, noise: Noise, doubting: bool) -> tuple[Model, float]:
         """The model in whitened coordinates, and the typical σ that was divided out."""
-        whiten = noise.axes / np.sqrt(noise.variances)
-        residuals = (residuals - noise.offsets) @ whiten
+        residuals = (residuals - noise.offsets) @ noise.whitening
         dof, variance = variance_prior(residuals)
-        mrna = (self.mrna - noise.offsets) @ (whiten / np.sqrt(variance))
+        mrna = (self.mrna - noise.offsets) @ (noise.whitening / np.sqrt(variance))
         # Whitening alone would trust a profile most where it is mostly error of measurement. This
         # is the activity expected given the profile, if activities vary as genes do.
         gain = np.sqrt(noise.variances) * (1 + PROFILE_ERROR) / (noise.variances + PROFILE_ERROR)
         mirna = self.mirna @ noise.axes * gain
         directions = mirna / np.linalg.norm(mirna, axis=1, keepdims=True)
         pooled = self._pool_targets(mrna / gene_spread(mrna))
-        evidence = np.clip(-np.sum(pooled * directions, axis=1), 0, 3)
+        evidence = np.clip(-np.sum(pooled * directions, axis=1), 0, 3.5)
         doubt = np.zeros(len(mirna))
         if doubting:
             chance = self._pool_targets(residuals / gene_spread(residuals))
@@ -160,7 +186,8 @@ class Calibration:
             inflation = chance**2 @ gain**2 / ((1 - directions**2) @ gain**2)
             doubt = DOUBT_PER_INFLATION * np.maximum(inflation - 1, 0)
         family_size = np.bincount(self.family).astype(np.int32)
-        promise = (3 + np.exp(evidence**2 / 2)) / np.sqrt(family_size[self.family])
+        promise = (1 + np.exp(evidence**2 / 2)) / np.sqrt(family_size[self.family])
+        promise[~pooled.any(axis=1)] = 1e-3  # no targets
         model = Model(
             published=False,
             mirna=mirna,

@@ -13,17 +13,17 @@ Weights = NDArray[np.float32]
 #: miRNAs whose candidate lists correlate this well are taken for one seed family.
 FAMILY_CORRELATION = 0.7
 MAX_EXPECTED_PARTNERS = 8
+LEAST_STRENGTH = 0.5
 
 
-def site_log_odds(scores: Floats) -> Floats:
-    """The prior log odds that each candidate is a working site, from the rank of its score alone.
+def site_strengths(scores: Floats) -> Floats:
+    """Each candidate's strength: one half, plus half the exponential quantile of its score's rank.
 
-    The odds are the square of a strength with mean 1: one half, plus half an exponential quantile.
-    So any scale of scores will do, and a few extreme ones cannot take over.
+    The mean is 1. Any scale of scores will do, and a few extreme ones cannot take over.
     """
     _, which, ties = np.unique(scores, return_inverse=True, return_counts=True)
     stronger = (len(scores) - np.cumsum(ties) + ties / 2) / len(scores)
-    return 2 * np.log((1 - np.log(stronger)) / 2)[which]
+    return LEAST_STRENGTH - np.log(stronger)[which] / 2
 
 
 def _dense(cohort: Cohort, values: Floats | float, elsewhere: float) -> Weights:
@@ -33,7 +33,8 @@ def _dense(cohort: Cohort, values: Floats | float, elsewhere: float) -> Weights:
 
 
 def default_weights(cohort: Cohort) -> Weights:
-    return _dense(cohort, site_log_odds(cohort.pair_score), NO_SITE)
+    """A gene's prior odds of joining grow as the square of its site's strength."""
+    return _dense(cohort, 2 * np.log(site_strengths(cohort.pair_score)), NO_SITE)
 
 
 def paper_weights(cohort: Cohort) -> Weights:
@@ -67,14 +68,15 @@ def seed_families(correlation: Floats) -> Indices:
 def make_proposals(correlation: Floats, promise: Floats) -> Proposals:
     """Anchors in proportion to `promise`, which is positive; partners by their common targets."""
     mirnas = len(promise)
-    partner = np.clip(5 * (correlation - 0.15), 0.1 / mirnas, 0.85)
-    np.fill_diagonal(partner, 0)
-    expected = partner.sum(axis=1, keepdims=True)
+    similar = np.clip(5 * (correlation - 0.15), 0.1 / mirnas, 0.85)
+    partner = np.stack([0 * similar, 0.9 * (correlation >= FAMILY_CORRELATION), similar])
+    partner *= 1 - np.eye(mirnas)
+    expected = partner.sum(axis=2, keepdims=True)
     partner *= MAX_EXPECTED_PARTNERS / np.maximum(expected, MAX_EXPECTED_PARTNERS)
-    neighbour = partner + 1 / mirnas
+    neighbour = partner[1] + partner[2] / 2 + 1 / mirnas
     return Proposals(
         anchor=promise / promise.sum(),
         partner=partner,
-        log_alone=np.log1p(-partner).sum(axis=1),
+        log_alone=np.log1p(-partner).sum(axis=2),
         neighbour=neighbour / neighbour.sum(axis=1, keepdims=True),
     )

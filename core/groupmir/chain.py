@@ -1,64 +1,79 @@
 """One chain of either model: its state, its random stream and the draws it has kept."""
 
+from typing import Any
+
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
-from motifmir.groupmir.numerics import Floats, Indices
+from motifmir.groupmir.numerics import Floats, Indices, Integers
 from motifmir.groupmir.posterior import Posterior
-from motifmir.groupmir.state import Model, empty_state
+from motifmir.groupmir.starts import Search
+from motifmir.groupmir.state import Model, State, empty_state
 from motifmir.groupmir.sweep import TRACE, Schedule, run_sweeps
 
 #: A chain keeps at most this many draws of its groups, evenly spaced.
 MAX_DRAWS = 500
+#: The search runs after every so many sweeps, in this first share of a burn-in.
+SEARCH_SPACING, SEARCH_SHARE = 10, 0.8
 
 
 def standard_schedule(model: Model) -> Schedule:
-    return Schedule(births=16 + len(model.mirna) // 10, splits=4, revisions=3)
+    return Schedule(births=16 + len(model.mirna) // 10, splits=2, trades=1, revisions=3)
 
 
 class Chain:
-    """Starts with no groups, and tunes its proposals for its first `tuning` sweeps."""
+    """Starts with no groups, or from `start`. Call `plan`, then `advance` through the plan."""
 
-    def __init__(self, model: Model, rng: Generator, tuning: int) -> None:
-        self.model, self.rng, self.tuning = model, rng, tuning
+    def __init__(self, model: Model, rng: Generator, start: State | None = None) -> None:
+        self.model, self.rng = model, rng
         self.schedule = standard_schedule(model)
-        self.state = empty_state(model)
-        self.sweeps = 0
-        self.keep(0)
+        self.state = start or empty_state(model)
+        self._search = Search(model, self.state, rng)
 
-    def keep(self, sweeps: int) -> None:
-        """Record the next `sweeps` sweeps, and forget any recorded before."""
-        self._first_kept = self.sweeps
-        self._spacing = -(-sweeps // MAX_DRAWS)
-        self._trace = np.zeros((sweeps, len(TRACE)))
-        self._draws: list[tuple[Floats | Indices, ...]] = []
+    def plan(self, burn_in: int, kept: int) -> None:
+        """Forget earlier draws. Searching and tuning happen in `burn_in`, never in `kept`."""
+        self._burn_in, self._done = burn_in, 0
+        self._spacing = -(-kept // MAX_DRAWS)
+        self._trace = np.zeros((kept, len(TRACE)))
+        self._draws: list[tuple[NDArray[Any], ...]] = []
 
     def advance(self, sweeps: int) -> None:
-        end = self.sweeps + sweeps
-        while self.sweeps < end:
-            kept, tune = self.sweeps - self._first_kept, self.sweeps < self.tuning
-            if recording := kept < len(self._trace):
-                batch = min(end - self.sweeps, self._spacing - kept % self._spacing)
-                trace = self._trace[kept : kept + batch]
+        end = self._done + sweeps
+        while self._done < end:
+            if self._done < self._burn_in:
+                self._burn(min(end, self._burn_in) - self._done)
             else:
-                batch = (min(end, self.tuning) if tune else end) - self.sweeps
-                trace = np.zeros((batch, len(TRACE)))
-            run_sweeps(self.model, self.state, self.schedule, tune, trace, self.rng)
-            self.sweeps += len(trace)
-            if recording and (kept + len(trace)) % self._spacing == 0:
-                self._draws.append(self._snapshot())
+                self._record(end - self._done)
 
-    def _snapshot(self) -> tuple[Floats | Indices, ...]:
+    def _burn(self, most: int) -> None:
+        trace = np.zeros((min(most, SEARCH_SPACING - self._done % SEARCH_SPACING), len(TRACE)))
+        self._run(trace, tune=True)
+        if self._done % SEARCH_SPACING == 0 and self._done <= SEARCH_SHARE * self._burn_in:
+            self._search.step()
+
+    def _record(self, most: int) -> None:
+        first = self._done - self._burn_in
+        last = first + min(most, self._spacing - first % self._spacing)
+        self._run(self._trace[first:last], tune=False)
+        if last % self._spacing == 0:
+            self._draws.append(self._snapshot())
+
+    def _run(self, trace: Floats, tune: bool) -> None:
+        run_sweeps(self.model, self.state, self.schedule, tune, trace, self.rng)
+        self._done += len(trace)
+
+    def _snapshot(self) -> tuple[NDArray[Any], ...]:
         state = self.state
         slots = np.flatnonzero(state.active & (state.gene_count > 0) & (state.mirna_count > 0))
         gene_counts, mirna_counts = state.gene_count[slots], state.mirna_count[slots]
         genes = _leading(state.genes, slots, gene_counts)
         mirnas = _leading(state.mirnas, slots, mirna_counts)
         effects, mirna_effects = state.effect[slots], state.mirna_effect[mirnas]
-        return effects, gene_counts, mirna_counts, genes, mirnas, mirna_effects
+        return effects, state.shift[slots], gene_counts, mirna_counts, genes, mirnas, mirna_effects
 
     def posterior(self, index: int) -> Posterior:
-        effects, gene_counts, mirna_counts, genes, mirnas, mirna_effects = (
+        effects, shifts, gene_counts, mirna_counts, genes, mirnas, mirna_effects = (
             np.concatenate(parts) for parts in zip(*self._draws, strict=True)
         )
         return Posterior(
@@ -66,15 +81,16 @@ class Chain:
             trace=self._trace[None],
             group_counts=np.array([[len(draw[0]) for draw in self._draws]], dtype=np.int32),
             effects=effects.astype(np.float32),
+            shifts=shifts.astype(np.float32),
             gene_counts=gene_counts,
             mirna_counts=mirna_counts,
             genes=genes,
-            mirnas=mirnas,
+            mirnas=mirnas.astype(np.int32),
             mirna_effects=mirna_effects.astype(np.float32),
         )
 
 
-def _leading(lists: Indices, slots: Indices, counts: Indices) -> Indices:
+def _leading(lists: NDArray[Any], slots: Integers, counts: Indices) -> NDArray[Any]:
     """The used part of each slot's list, end to end."""
     width = counts.max(initial=0)
     return lists[slots, :width][np.arange(width) < counts[:, None]]

@@ -16,7 +16,7 @@ from motifmir.groupmir.default_model import (
 )
 from motifmir.groupmir.numerics import accept, softplus, sum_softplus
 from motifmir.groupmir.paper_model import log_effect_prior, paper_evidence
-from motifmir.groupmir.state import ALPHA, NO_SLOT, Model, State, mirnas_of, set_active
+from motifmir.groupmir.state import ALPHA, NO_SLOT, Model, State, copy_column, mirnas_of, set_active
 from motifmir.jit import inplace_kernel, summing_kernel
 
 #: Up to two slots, the second NO_SLOT unless the first is used.
@@ -63,14 +63,44 @@ def weigh(model: Model, state: State, slot: int) -> float:
 
 
 @inplace_kernel
+def weigh_both(model: Model, state: State, slots: Slots) -> float:
+    """`weigh` for up to two columns at once; a gene may join either, both or neither.
+
+    Leaves the log odds of joining the first, whatever the gene does about the second.
+    """
+    first, second = slots
+    if first == NO_SLOT:
+        return 0.0
+    if second == NO_SLOT:
+        return weigh(model, state, first)
+    # How the second column suits each gene, without the first and then with it.
+    marginal, spare = state.marginal, len(state.active) - 1
+    total = weigh(model, state, second)
+    for gene in range(len(marginal)):
+        marginal[gene] = -max(state.log_odds[gene], 0.0) - math.log(1 + state.tail[gene])
+        state.genes[spare, gene] = gene
+    state.gene_count[spare] = len(marginal)
+    copy_column(state, first, spare)
+    set_active(model, state, spare, True)
+    weigh(model, state, second)
+    set_active(model, state, spare, False)
+    for gene in range(len(marginal)):
+        marginal[gene] += max(state.log_odds[gene], 0.0) + math.log(1 + state.tail[gene])
+    total += weigh(model, state, first) - sum_softplus(state.log_odds, state.tail)
+    for gene in range(len(marginal)):
+        state.log_odds[gene] += marginal[gene]
+    return total + sum_softplus(state.log_odds, state.tail)
+
+
+@inplace_kernel
 def draw_genes(model: Model, state: State, slot: int, rng: Generator) -> bool:
     """Fill the column just weighed; return whether the prior allows the outcome.
 
     Few genes join, so one random number finds the next that does.
     """
-    count, none_yet, threshold = 0, 1.0, rng.random()
+    count, none_yet, threshold, log_odds = 0, 1.0, rng.random(), state.log_odds
     for gene, tail in enumerate(state.tail):
-        none_yet *= (tail if state.log_odds[gene] > 0 else 1.0) / (1 + tail)
+        none_yet *= (tail if log_odds[gene] > 0 else 1.0) / (1 + tail)
         if none_yet <= threshold:
             state.genes[slot, count] = gene
             count, none_yet, threshold = count + 1, 1.0, rng.random()
@@ -84,25 +114,18 @@ def try_exchange(
 ) -> bool:
     """Replace the `old` columns by the `new`, whose genes are drawn here, or change nothing.
 
-    Columns enter one at a time, each weighed given those before it, and leave in reverse order.
-    The probabilities of their gene sets then cancel from the Metropolis-Hastings ratio.
+    Genes are drawn from their exact conditional, so they cancel from the Metropolis-Hastings ratio.
     """
-    log_ratio = log_proposal_ratio
-    for slot in (old[1], old[0]):
-        if slot != NO_SLOT:
-            set_active(model, state, slot, False)
-            log_ratio -= weigh(model, state, slot)
-    accepted = True
-    last = new[0] if new[1] == NO_SLOT else new[1]
+    for slot in old:
+        set_active(model, state, slot, False)
+    log_ratio = log_proposal_ratio - weigh_both(model, state, old)
+    accepted = accept(log_ratio + weigh_both(model, state, new), rng)
     for slot in new:
-        if slot != NO_SLOT and accepted:
-            log_ratio += weigh(model, state, slot)
-            if slot == last:  # most proposals fail, and then need no genes
-                accepted = accept(log_ratio, rng)
-            accepted = accepted and draw_genes(model, state, slot, rng)
+        if accepted and slot != NO_SLOT:
+            if slot == new[1]:
+                weigh(model, state, slot)
+            accepted = draw_genes(model, state, slot, rng)
             set_active(model, state, slot, accepted)
-    if last == NO_SLOT:
-        accepted = accept(log_ratio, rng)
     if not accepted:
         for slot, active in ((new[0], False), (old[0], True), (old[1], True)):
             set_active(model, state, slot, active)

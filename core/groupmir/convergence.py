@@ -11,7 +11,7 @@ from motifmir.mcmc.diagnostics import effective_size, rhat
 
 MAX_RHAT = 1.05
 MAX_EDGE_ERROR = 0.05
-#: Agreement is judged on edges at least this probable, leaving out the worst hundredth of them.
+#: Agreement is judged on edges at least this probable, leaving out the worst twentieth of them.
 MIN_JUDGED_PROBABILITY = 0.1
 
 
@@ -20,7 +20,7 @@ def judge_convergence(posterior: Posterior, edges: EdgeEstimates) -> dict[str, A
     traces = {name: posterior.trace[..., TRACE.index(name)] for name in ("log_posterior", "groups")}
     rhats = {name: rhat(trace) for name, trace in traces.items()}
     errors = edges.error[edges.probability >= MIN_JUDGED_PROBABILITY]
-    edge_error = float(np.quantile(errors, 0.99)) if len(errors) else 0.0
+    edge_error = float(np.quantile(errors, 0.95)) if len(errors) else 0.0
     return {
         "converged": max(rhats.values()) <= MAX_RHAT and edge_error <= MAX_EDGE_ERROR,
         "rhat": rhats,

@@ -18,6 +18,7 @@ class EdgeEstimates(NamedTuple):
     probability: Floats
     error: Floats  # the standard error of `probability`, from its spread between half-chains
     effect: Floats  # the mean of r_j + Σ s_k over the draws in which the pair shares a group
+    shift: Floats  # the mean over all draws of the summed shifts of the groups it shares
 
 
 def estimate_edges(posterior: Posterior, mirnas: int, genes: int) -> EdgeEstimates:
@@ -31,7 +32,7 @@ def estimate_edges(posterior: Posterior, mirnas: int, genes: int) -> EdgeEstimat
     order = np.argsort(posterior.mirnas, kind="stable")
     starts = np.searchsorted(posterior.mirnas[order], np.arange(mirnas + 1))
     nothing = np.zeros(0, dtype=np.int64)
-    parts = [EdgeEstimates(nothing, nothing, np.zeros(0), np.zeros(0), np.zeros(0))]
+    parts = [EdgeEstimates(nothing, nothing, *np.zeros((4, 0)))]
     for mirna in np.flatnonzero(np.diff(starts)):
         entries = order[starts[mirna] : starts[mirna + 1]]
         groups = group_of_entry[entries]
@@ -54,6 +55,7 @@ def estimate_edges(posterior: Posterior, mirnas: int, genes: int) -> EdgeEstimat
                 probability=counts[found] / draws,
                 error=spread / np.sqrt(max(halves - 1, 1)),
                 effect=effect[found] / counts[found],
+                shift=(posterior.shifts[groups].astype(np.float64) @ targets)[found] / draws,
             )
         )
     return EdgeEstimates(*map(np.concatenate, zip(*parts, strict=True)))

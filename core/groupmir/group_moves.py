@@ -12,7 +12,7 @@ from numpy.random import Generator
 
 from motifmir.groupmir.collapsed import Slots
 from motifmir.groupmir.numerics import (
-    Indices,
+    Integers,
     draw_below,
     draw_weighted,
     log_normal_density,
@@ -27,15 +27,17 @@ from motifmir.groupmir.state import (
     State,
     add_mirna,
     blank_slot,
+    copy_column,
     drop_mirna,
     mirnas_of,
     overlap,
 )
 from motifmir.jit import inplace_kernel
 
-# The spread of log effect and of openness: in a newborn group, and in a split or a merge.
+# The spread of log effect and of openness: at a birth, in a split or a merge, and in a trade.
 BIRTH_SD = (0.7, 1.5)
-JITTER_SD = (0.3, 0.8)
+JITTER_SD = (0.25, 0.8)
+TRADE_SD = (0.1, 0.5)
 # The ways to split: the chance that a miRNA goes to both halves rather than to one.
 SHARING = (0.0, 0.5, 1.0)
 
@@ -86,39 +88,40 @@ def birth_centre(model: Model, state: State, slot: int) -> tuple[float, float]:
 def log_birth_density(model: Model, state: State, slot: int) -> float:
     proposals, mirnas = model.proposals, mirnas_of(state, slot)
     total = 0.0
-    for anchor in mirnas:
-        log_partners = proposals.log_alone[anchor]
-        for mirna in mirnas:
-            if mirna != anchor:
-                chance = proposals.partner[anchor, mirna]
-                log_partners += math.log(chance / (1 - chance))
-        total += proposals.anchor[anchor] * (math.exp(log_partners) + (len(mirnas) == 1)) / 2
+    for kind in range(len(proposals.partner)):
+        for anchor in mirnas:
+            chance = proposals.anchor[anchor] * math.exp(proposals.log_alone[kind, anchor])
+            for mirna in mirnas:
+                if mirna != anchor:
+                    partner = proposals.partner[kind, anchor, mirna]
+                    chance *= partner / (1 - partner)
+            total += chance / len(proposals.partner)
     centre = birth_centre(model, state, slot)
     return math.log(total) + log_parameter_density(state, slot, centre, BIRTH_SD)
 
 
 @inplace_kernel
-def propose_birth(model: Model, state: State, live: Indices, rng: Generator) -> Exchange:
-    """A new group around one miRNA: alone, or with others that have similar targets."""
+def propose_birth(model: Model, state: State, live: Integers, rng: Generator) -> Exchange:
+    """A new group around one miRNA: alone, with its family, or with others of similar targets."""
     slot = blank_slot(state, NO_SLOT)
     if slot == NO_SLOT:
         return no_exchange()
     anchor = draw_weighted(model.proposals.anchor, rng)
     add_mirna(state, slot, anchor)
-    if rng.random() < 0.5:
-        for mirna, chance in enumerate(model.proposals.partner[anchor]):
-            if rng.random() < chance:
-                add_mirna(state, slot, mirna)
+    kind = draw_below(len(model.proposals.partner), rng)
+    for mirna, chance in enumerate(model.proposals.partner[kind, anchor]):
+        if chance and rng.random() < chance:
+            add_mirna(state, slot, mirna)
     draw_parameters(state, slot, birth_centre(model, state, slot), BIRTH_SD, rng)
     log_ratio = -math.log(len(live) + 1) - log_birth_density(model, state, slot)
     return Exchange((NO_SLOT, NO_SLOT), (slot, NO_SLOT), log_ratio)
 
 
 @inplace_kernel
-def propose_death(model: Model, state: State, live: Indices) -> Exchange:
+def propose_death(model: Model, state: State, live: Integers) -> Exchange:
     if len(live) == 0:
         return no_exchange()
-    slot = live[0] + 0
+    slot = live[0]
     log_ratio = math.log(len(live)) + log_birth_density(model, state, slot)
     return Exchange((slot, NO_SLOT), (NO_SLOT, NO_SLOT), log_ratio)
 
@@ -140,8 +143,7 @@ def propose_revision(model: Model, state: State, old: int, rng: Generator) -> Ex
     adds, drops = kind in (0, 2), kind in (1, 2)
     if new == NO_SLOT or size + adds - drops == 0:
         return no_exchange()
-    for mirna in mirnas_of(state, old):
-        add_mirna(state, new, mirna)
+    copy_column(state, old, new)
     log_ratio, place = 0.0, draw_below(size, rng)
     if drops:
         drop_mirna(state, new, place)
@@ -156,7 +158,9 @@ def propose_revision(model: Model, state: State, old: int, rng: Generator) -> Ex
         log_ratio += math.log(size) + log_invitation(model, state, new, state.mirnas[old, place])
     log_effect, openness = parameters(state, old)
     if rng.random() < 0.5:  # keep the size of the whole repression, not that of each miRNA's
-        log_effect += math.log(overlap(model, state, old, old) / overlap(model, state, new, new)) / 2
+        log_effect += (
+            math.log(overlap(model, state, old, old) / overlap(model, state, new, new)) / 2
+        )
     # Strong groups need small steps and weak ones large, so the step's own size is random.
     sd = (0.6 * 0.03 ** rng.random(), 1.5 * 0.1 ** rng.random())
     draw_parameters(state, new, (log_effect, openness), sd, rng)
@@ -184,12 +188,12 @@ def log_split_ratio(state: State, whole: int, halves: Slots, columns_when_split:
 
 
 @inplace_kernel
-def propose_split(state: State, live: Indices, rng: Generator) -> Exchange:
+def propose_split(state: State, live: Integers, rng: Generator) -> Exchange:
     first = blank_slot(state, NO_SLOT)
     second = blank_slot(state, first)
     if len(live) == 0 or second == NO_SLOT:
         return no_exchange()
-    whole, sharing = live[0] + 0, SHARING[draw_below(len(SHARING), rng)]
+    whole, sharing = live[0], SHARING[draw_below(len(SHARING), rng)]
     for mirna in mirnas_of(state, whole):
         side = rng.random()
         if side < (1 + sharing) / 2:
@@ -205,14 +209,41 @@ def propose_split(state: State, live: Indices, rng: Generator) -> Exchange:
 
 
 @inplace_kernel
-def propose_merge(state: State, live: Indices, rng: Generator) -> Exchange:
+def propose_merge(state: State, live: Integers, rng: Generator) -> Exchange:
     whole = blank_slot(state, NO_SLOT)
     if len(live) < 2 or whole == NO_SLOT:
         return no_exchange()
-    halves = (live[0] + 0, live[1] + 0)
+    halves = (live[0], live[1])
     for half in halves:
         for mirna in mirnas_of(state, half):
             if position(mirnas_of(state, whole), mirna) < 0:
                 add_mirna(state, whole, mirna)
     draw_parameters(state, whole, midpoint(state, halves), JITTER_SD, rng)
     return Exchange(halves, (whole, NO_SLOT), -log_split_ratio(state, whole, halves, len(live)))
+
+
+@inplace_kernel
+def propose_trade(state: State, live: Integers, rng: Generator) -> Exchange:
+    """Deal two columns' genes afresh; half of the time, toggle the first's miRNAs in the second.
+
+    Genes in both of two groups can as well have one group with all the miRNAs, and the reverse.
+    """
+    first = blank_slot(state, NO_SLOT)
+    second = blank_slot(state, first)
+    if len(live) < 2 or second == NO_SLOT:
+        return no_exchange()
+    old = (live[0], live[1])
+    copy_column(state, old[0], first)
+    copy_column(state, old[1], second)
+    if rng.random() < 0.5:
+        for mirna in mirnas_of(state, first):
+            place = position(mirnas_of(state, second), mirna)
+            if place >= 0:
+                drop_mirna(state, second, place)
+            else:
+                add_mirna(state, second, mirna)
+    if state.mirna_count[second] == 0:
+        return no_exchange()
+    for slot in (first, second):
+        draw_parameters(state, slot, parameters(state, slot), TRADE_SD, rng)
+    return Exchange(old, (first, second), 0.0)

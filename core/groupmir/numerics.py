@@ -10,6 +10,7 @@ from motifmir.jit import inplace_kernel, summing_kernel
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int32]
+Integers = NDArray[np.int64]
 
 _TAYLOR = tuple(1 / math.factorial(power) for power in range(10, -1, -1))
 # A product of this many numbers from 1 to 2 cannot overflow.
@@ -85,14 +86,14 @@ def accept(log_ratio: float, rng: Generator) -> bool:
 
 
 @inplace_kernel
-def shuffle(items: Indices, rng: Generator) -> None:
+def shuffle(items: Integers, rng: Generator) -> None:
     for last in range(len(items) - 1, 0, -1):
         other = draw_below(last + 1, rng)
         items[last], items[other] = items[other], items[last]
 
 
 @inplace_kernel
-def position(items: Indices, item: int) -> int:
+def position(items: Integers, item: int) -> int:
     """Where `item` is, or -1."""
     for index in range(len(items)):
         if items[index] == item:

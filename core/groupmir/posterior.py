@@ -22,6 +22,7 @@ class Posterior:
     trace: Floats  # [chain, sweep after burn-in, the columns of sweep.TRACE]
     group_counts: Indices  # [chain, draw]
     effects: NDArray[np.float32]  # s_k of each group
+    shifts: NDArray[np.float32]  # how far each moves a gene, in standard errors; default model only
     gene_counts: Indices  # of each group
     mirna_counts: Indices
     genes: Indices  # rows of the cohort

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from motifmir.cohort.records import Cohort
-from motifmir.groupmir.candidates import site_log_odds
+from motifmir.groupmir.candidates import LEAST_STRENGTH, site_strengths
 from motifmir.groupmir.edges import EdgeEstimates, estimate_edges
 from motifmir.groupmir.matching import ConsensusGroup, consensus_groups
 from motifmir.groupmir.numerics import Floats
@@ -18,6 +18,8 @@ from motifmir.groupmir.sweep import TRACE
 
 #: The probability at which a group or an edge is reported as found.
 CONFIDENT = 0.9
+#: The repression credited to any candidate: half of the least that groups typically show.
+UNSEEN_SHIFT = 0.3
 MIN_LISTED_EDGE = 0.01
 MIN_LISTED_MEMBER = 0.05
 
@@ -57,9 +59,11 @@ class GroupMirResult:
         prior_score = _look_up(pairs, candidates, cohort.pair_score, np.nan)
         score = probability
         if self.record["settings"]["model"] != "paper":
-            # Where this cohort shows no repression, the site is as likely to work as it was.
-            works = 1 / (1 + np.exp(-site_log_odds(cohort.pair_score)))
-            score = probability + (1 - probability) * _look_up(pairs, candidates, works, 0.0)
+            strength = _look_up(
+                pairs, candidates, site_strengths(cohort.pair_score), LEAST_STRENGTH
+            )
+            shift = _look_up(pairs, sampled, seen.shift, 0.0)
+            score = strength * (UNSEEN_SHIFT * np.isfinite(prior_score) + shift)
         order = np.lexsort((-prior_score, -score))
         mirna, gene = np.divmod(pairs[order], width)
         return pd.DataFrame(

@@ -24,9 +24,7 @@ from motifmir.mcmc.settings import Sampling
 
 FIRST_BURN_IN = 250
 FIRST_KEPT = 500
-PILOT_SWEEPS = 100
-# The first key of each random stream.
-CHAINS, PILOTS = 0, 1
+PILOT_SWEEPS = 75
 
 
 def find_groups(
@@ -46,10 +44,13 @@ def find_groups(
     )
     # BLAS rounds differently on different numbers of threads.
     with threadpool_limits(1), Workers(sampling.thread_count) as workers:
+        # Not of the seed, so that every seed samples the same posterior.
+        pilot_rng = stream(0)
 
-        def pilot(model: Model, number: int) -> State:
-            chain = Chain(model, stream(sampling.seed, PILOTS, number), tuning=0)
-            with progress_bar(f"Measuring the noise, round {number + 1}", PILOT_SWEEPS) as progress:
+        def pilot(model: Model, start: State | None) -> State:
+            chain = Chain(model, pilot_rng, start)
+            chain.plan(PILOT_SWEEPS, 0)
+            with progress_bar("Measuring the noise", PILOT_SWEEPS) as progress:
                 workers.advance([chain], PILOT_SWEEPS, progress)
             return chain.state
 
@@ -83,21 +84,20 @@ def _sample(
     """While chains disagree, all their sweeps become burn-in and they run as long again."""
     burn_in, iterations, most = first_round
     indices = sampling.chain_indices
-    chains = [Chain(model, stream(sampling.seed, CHAINS, index), burn_in) for index in indices]
+    chains = [Chain(model, stream(sampling.seed, index)) for index in indices]
+    done = 0
     while True:
-        done = chains[0].sweeps
+        for chain in chains:
+            chain.plan(burn_in - done, iterations - burn_in)
         with progress_bar("Sampling", (iterations - done) * len(chains)) as progress:
-            workers.advance(chains, burn_in - done, progress)
-            for chain in chains:
-                chain.keep(iterations - burn_in)
-            workers.advance(chains, iterations - burn_in, progress)
+            workers.advance(chains, iterations - done, progress)
         posterior = Posterior.join([c.posterior(i) for c, i in zip(chains, indices, strict=True)])
         result = summarise(
             cohort, posterior, record | {"iterations": iterations, "burn_in": burn_in}
         )
         if result.record["convergence"]["converged"] or 2 * iterations > most:
             return result
-        burn_in, iterations = iterations, 2 * iterations
+        done, burn_in, iterations = iterations, iterations + FIRST_BURN_IN // 2, 2 * iterations
 
 
 def summarise(cohort: Cohort, posterior: Posterior, record: Mapping[str, Any]) -> GroupMirResult:

@@ -6,33 +6,31 @@ free slot, and `set_active` puts a slot into the model or takes it out again.
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from motifmir.groupmir.numerics import Floats, Indices, shuffle
-from motifmir.jit import inplace_kernel
-
-inline_kernel = numba.njit(inline="always")
+from motifmir.groupmir.numerics import Floats, Indices, Integers, shuffle
+from motifmir.jit import inline_kernel, inplace_kernel
 
 #: The most columns a state holds. A pair's count of shared groups must fit in a byte.
 MAX_COLUMNS = 250
 NO_SLOT = -1
 
-# Places in `State.scalars`. The first belongs to both models, the second to the default one.
-ALPHA, TYPICAL_SHIFT = 0, 1
-NOISE_PRECISION, MIRNA_EFFECT_PRECISION, BASELINE_PRECISION = 2, 3, 4  # 1/σ², 1/σ_r², 1/σ_μ²
-EFFECT_SHAPE, EFFECT_SCALE, NOISE_SHAPE, NOISE_SCALE = 5, 6, 7, 8  # α_s, β_s, α_v, β_v
-PROPOSAL_SHAPE = 9  # h
+# Places in `State.scalars`: of both models, of the published one, and of the default one.
+ALPHA = 0
+NOISE_PRECISION, MIRNA_EFFECT_PRECISION, BASELINE_PRECISION = 1, 2, 3  # 1/σ², 1/σ_r², 1/σ_μ²
+EFFECT_SHAPE, EFFECT_SCALE, NOISE_SHAPE, NOISE_SCALE = 4, 5, 6, 7  # α_s, β_s, α_v, β_v
+PROPOSAL_SHAPE = 8  # h
+TYPICAL_SHIFT, SENSITIVITY_SD = 9, 10
 
 
 class Proposals(NamedTuple):
     """Where whole-group moves look for miRNAs. This affects mixing, never the posterior."""
 
     anchor: Floats  # the probability that a new group is built around each miRNA
-    partner: Floats  # [anchor, miRNA]: the probability that the miRNA is proposed with it
-    log_alone: Floats  # the log probability that an anchor draws no partner
+    partner: Floats  # [kind of birth, anchor, miRNA]: the probability that it comes along
+    log_alone: Floats  # [kind of birth, anchor]: the log probability of no partner
     neighbour: Floats  # [member, miRNA]: which miRNA a member invites into its group
 
 
@@ -62,7 +60,7 @@ class State(NamedTuple):
     active: NDArray[np.bool_]
     genes: Indices  # [slot, :gene_count], a column of U
     gene_count: Indices
-    mirnas: Indices  # [slot, :mirna_count], a column of V
+    mirnas: Integers  # [slot, :mirna_count], a column of V
     mirna_count: Indices
     effect: Floats  # s_k
     openness: Floats  # logit π_k
@@ -74,10 +72,15 @@ class State(NamedTuple):
     residual: Floats  # [sample, gene]
     # The default model.
     gene_scale: Floats  # 1/σ_i
+    sensitivity: Floats  # κ_i
+    shift: Floats  # s_k |Σ_j y_j|, as of the last sweep
     # Room to work in.
-    slots: Indices
+    slots: Integers
     potential: Floats
     log_odds: Floats
+    marginal: Floats
+    fit: Floats
+    size: Floats
     tail: Floats
     profile: Floats
 
@@ -86,9 +89,10 @@ def empty_state(model: Model, columns: int = MAX_COLUMNS) -> State:
     """No columns, and parameters that are a fair start."""
     mirnas, genes = model.weights.shape
     samples = model.mirna.shape[1]
-    scalars = np.ones(PROPOSAL_SHAPE + 1)
+    scalars = np.ones(SENSITIVITY_SD + 1)
     scalars[ALPHA] = model.fixed_alpha or 1.0
     scalars[PROPOSAL_SHAPE] = 50
+    scalars[SENSITIVITY_SD] = 0.25
     if model.published:
         scalars[NOISE_PRECISION] = 1 / np.mean(model.mrna**2)
         scalars[MIRNA_EFFECT_PRECISION] = model.gamma_priors[0].prod()
@@ -96,7 +100,7 @@ def empty_state(model: Model, columns: int = MAX_COLUMNS) -> State:
         active=np.zeros(columns, bool),
         genes=np.zeros((columns, genes), np.int32),
         gene_count=np.zeros(columns, np.int32),
-        mirnas=np.zeros((columns, mirnas), np.int32),
+        mirnas=np.zeros((columns, mirnas), np.int64),
         mirna_count=np.zeros(columns, np.int32),
         effect=np.ones(columns),
         openness=np.zeros(columns),
@@ -106,9 +110,14 @@ def empty_state(model: Model, columns: int = MAX_COLUMNS) -> State:
         shared=np.zeros((mirnas, genes) if model.published else (0, 0), np.uint8),
         residual=model.mrna.copy(),
         gene_scale=np.ones(genes),
-        slots=np.zeros(columns, np.int32),
+        sensitivity=np.ones(genes),
+        shift=np.zeros(columns),
+        slots=np.zeros(columns, np.int64),
         potential=np.zeros(genes),
         log_odds=np.zeros(genes),
+        marginal=np.zeros(genes),
+        fit=np.zeros(genes),
+        size=np.zeros(genes),
         tail=np.zeros(genes),
         profile=np.zeros(samples),
     )
@@ -120,7 +129,7 @@ def genes_of(state: State, slot: int) -> Indices:
 
 
 @inline_kernel
-def mirnas_of(state: State, slot: int) -> Indices:
+def mirnas_of(state: State, slot: int) -> Integers:
     return state.mirnas[slot, : state.mirna_count[slot]]
 
 
@@ -143,9 +152,21 @@ def drop_mirna(state: State, slot: int, place: int) -> None:
 
 
 @inplace_kernel
+def copy_column(state: State, source: int, target: int) -> None:
+    """All but the genes."""
+    state.mirna_count[target] = 0
+    for mirna in mirnas_of(state, source):
+        add_mirna(state, target, mirna)
+    state.effect[target], state.openness[target] = state.effect[source], state.openness[source]
+
+
+@inplace_kernel
 def blank_slot(state: State, after: int) -> int:
-    """The first free slot past `after`, emptied; NO_SLOT when the state is full."""
-    for slot in range(after + 1, len(state.active)):
+    """The first free slot past `after`, emptied; NO_SLOT when the state is full.
+
+    The last slot is never given out: `collapsed.weigh_both` works in it.
+    """
+    for slot in range(after + 1, len(state.active) - 1):
         if not state.active[slot]:
             state.gene_count[slot] = state.mirna_count[slot] = 0
             return slot

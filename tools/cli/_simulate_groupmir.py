@@ -10,7 +10,9 @@ from motifmir.groupmir.settings import Design
 
 
 def _design_option(name: str, sentence: str) -> Decorator:
-    return click.option(f"--{name}", default=getattr(Design, name), show_default=True, help=sentence)
+    return click.option(
+        f"--{name}", default=getattr(Design, name), show_default=True, help=sentence
+    )
 
 
 @click.command("groupmir")
