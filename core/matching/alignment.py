@@ -4,6 +4,10 @@ The statistic is Tomtom's (Gupta 2007, with the complete scores of Tanaka 2011).
 the query column's median Euclidean distance to the library's columns, less their own distance, so
 a column that overhangs scores like a typical one. Under the null, a target's columns are drawn
 independently from the library's.
+
+That alone lets any wide, vague motif match a target with a long vague spacer, since vague columns
+lie close together whatever their letters. So an alignment gives up the score that columns as sharp
+as the target's would earn on average, where that is more than columns in general would.
 """
 
 import math
@@ -17,10 +21,19 @@ from motifmir.jit import inplace_kernel
 #: Distances, which are at most √2, are rounded to this many steps.
 STEPS = 100
 _STEPS_PER_UNIT = STEPS / math.sqrt(2)
+GRADES = 12
+#: This much unearned score is kept: it arises by chance, and the null already allows for it.
+ALLOWANCE = STEPS // 4
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
-Columns = NDArray[np.float32]  # [letter, column]
+
+
+class Columns(NamedTuple):
+    """A library's columns, and how sharp each is, from 0 to GRADES - 1."""
+
+    probabilities: NDArray[np.float32]  # [letter, column]
+    grades: NDArray[np.uint8]
 
 
 class Alignments(NamedTuple):
@@ -35,42 +48,70 @@ class Alignments(NamedTuple):
 class _Work(NamedTuple):
     squares: NDArray[np.float32]  # [library column]
     distances: NDArray[np.uint8]  # [strand, query column, library column]
+    counts: Integers  # [query column, grade, distance]
     chances: Floats  # [query column, distance]
+    unearned: Floats  # [query column, grade]: how much closer such columns are than the average
     medians: Integers  # [query column]
     sums: Integers  # [offset]
     totals: Floats  # [(current, next), summed distance]
 
 
 @inplace_kernel
-def _measure_columns(query: Columns, columns: Columns, work: _Work) -> None:
-    """Fill the distances, and each query column's distribution and median of them."""
+def _measure_columns(query: NDArray[np.float32], columns: Columns, work: _Work) -> None:
+    """Fill the distances, and count them by grade."""
     strands, width, count = work.distances.shape
     squares = work.squares
     for position in range(width):
-        chances = work.chances[position]
         for strand in range(strands):
             for column in range(count):
                 squares[column] = 0
-            for letter in range(len(query)):
-                ours, theirs = query[3 - letter if strand else letter, position], columns[letter]
+            for letter in range(query.shape[1]):
+                ours = query[position, 3 - letter if strand else letter]
+                theirs = columns.probabilities[letter]
                 for column in range(count):
                     squares[column] += (ours - theirs[column]) * (ours - theirs[column])
-            distances = work.distances[strand, position]
+            distances, counts = work.distances[strand, position], work.counts[position]
             for column in range(count):
                 steps = np.sqrt(squares[column]) * np.float32(_STEPS_PER_UNIT) + np.float32(0.5)
                 distances[column] = min(np.int32(steps), np.int32(STEPS))
             for column in range(count):
-                chances[distances[column]] += 1
-        below = 0.0
-        for distance in range(STEPS + 1):
-            if 2 * below < strands * count:
-                work.medians[position] = distance
-            below += chances[distance]
-            chances[distance] /= strands * count
+                counts[columns.grades[column], distances[column]] += 1
 
 
 @inplace_kernel
-def _choose_offsets(bounds: Integers, work: _Work, best: Alignments) -> None:
+def _describe_distances(work: _Work) -> None:
+    """Fill each query column's chances, median and unearned scores."""
+    strands, width, count = work.distances.shape
+    for position in range(width):
+        counts, below, mean = work.counts[position], 0, 0.0
+        for distance in range(STEPS + 1):
+            if 2 * below < strands * count:
+                work.medians[position] = distance
+            here = 0
+            for grade in range(GRADES):
+                here += counts[grade, distance]
+            below += here
+            work.chances[position, distance] = here / (strands * count)
+            mean += distance * work.chances[position, distance]
+        for grade in range(GRADES):
+            columns, gain = 0, 0.0
+            for distance in range(STEPS + 1):
+                columns += counts[grade, distance]
+                gain += counts[grade, distance] * (mean - distance)
+            work.unearned[position, grade] = gain / max(columns, 1)
+
+
+@inplace_kernel
+def _unearned(grades: NDArray[np.uint8], offset: int, strand: int, work: _Work) -> int:
+    total, length = 0.0, len(grades)
+    for position in range(max(0, -offset), min(len(work.medians), length - offset)):
+        column = length - 1 - offset - position if strand else offset + position
+        total += work.unearned[position, grades[column]]
+    return max(0, int(total + 1e-9) - ALLOWANCE)  # a whole number must not round down
+
+
+@inplace_kernel
+def _choose_offsets(columns: Columns, bounds: Integers, work: _Work, best: Alignments) -> None:
     strands, width, _ = work.distances.shape
     sums = work.sums
     for target in range(len(bounds) - 1):
@@ -85,8 +126,11 @@ def _choose_offsets(bounds: Integers, work: _Work, best: Alignments) -> None:
                     sums[np.uint64(at)] += median - distances[np.uint64(start + column)]
             for at in range(length + width - 1):
                 if sums[at] > best.scores[target]:
-                    best.scores[target] = sums[at]
-                    best.offsets[target], best.strands[target] = at - width + 1, strand
+                    offset, grades = at - width + 1, columns.grades[start : start + length]
+                    score = sums[at] - _unearned(grades, offset, strand, work)
+                    if score > best.scores[target]:
+                        best.scores[target] = score
+                        best.offsets[target], best.strands[target] = offset, strand
 
 
 @inplace_kernel
@@ -133,33 +177,38 @@ def _fill_pvalues(bounds: Integers, work: _Work, best: Alignments) -> None:
 
 @inplace_kernel
 def _align(
-    query: Columns, columns: Columns, bounds: Integers, work: _Work, best: Alignments
+    query: NDArray[np.float32], columns: Columns, bounds: Integers, work: _Work, best: Alignments
 ) -> None:
     _measure_columns(query, columns, work)
-    _choose_offsets(bounds, work, best)
+    _describe_distances(work)
+    _choose_offsets(columns, bounds, work, best)
     _fill_pvalues(bounds, work, best)
 
 
 def as_columns(probabilities: Floats) -> Columns:
-    return np.array(probabilities.T, np.float32, order="C")
+    by_letter, flat = np.array(probabilities.T, np.float32, order="C"), 1 / probabilities.shape[1]
+    sharpness = np.sqrt(((by_letter - flat) ** 2).sum(axis=0) / (1 - flat))
+    return Columns(by_letter, np.minimum(sharpness * GRADES, GRADES - 1).astype(np.uint8))
 
 
 def align(query: Floats, columns: Columns, bounds: Integers, strands: int) -> Alignments:
     """Compare `query` with each target. Columns past the last bound serve the null alone."""
-    width, count, targets = len(query), columns.shape[1], len(bounds) - 1
+    width, count, targets = len(query), len(columns.grades), len(bounds) - 1
     work = _Work(
         np.empty(count, np.float32),
         np.empty((strands, width, count), np.uint8),
-        np.zeros((width, STEPS + 1)),
+        np.zeros((width, GRADES, STEPS + 1), np.int64),
+        np.empty((width, STEPS + 1)),
+        np.empty((width, GRADES)),
         np.empty(width, np.int64),
         np.empty(width + np.diff(bounds).max(), np.int64),
         np.empty((2, width * STEPS + 1)),
     )
     best = Alignments(
-        np.full(targets, -STEPS * width - 1, np.int64),
+        np.full(targets, -2 * STEPS * width - 1, np.int64),
         np.empty(targets, np.int64),
         np.empty(targets, np.int64),
         np.zeros(targets),
     )
-    _align(as_columns(query), columns, bounds, work, best)
+    _align(np.array(query, np.float32, order="C"), columns, bounds, work, best)
     return best

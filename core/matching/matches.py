@@ -12,8 +12,9 @@ from motifmir.matching.sources import strand_count
 from motifmir.mcmc.chains import Workers
 from motifmir.motifs.matrix import MotifMatrix
 
-#: A match at or below this E-value is good enough to name a motif by.
-NAMING_EVALUE = 0.5
+#: A match at or below this E-value is good enough to name a motif by. An unrelated motif has
+#: one about as often as the number says.
+NAMING_EVALUE = 0.05
 
 
 class Match(NamedTuple):
