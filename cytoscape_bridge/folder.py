@@ -13,6 +13,7 @@ from motifmir.groupmir.result import GroupMirResult
 from motifmir.network.graph import Network
 from motifmir.network.of_groups import group_network
 from motifmir.network.saved import write_network_tables
+from motifmir.report.groupmir_page import write_groupmir_report
 
 
 def write_result(
@@ -35,6 +36,7 @@ def write_result(
         write_network_files(network, partial, settings)
         if enrichment is not None:
             write_enrichment(enrichment, partial / ENRICHMENT_FILE)
+        write_groupmir_report(result, network, partial, settings.figures, enrichment)
     return network
 
 

@@ -26,7 +26,7 @@ _COLOURS = {
     ),
 }
 _LEFT, _RIGHT, _TITLE, _STACK, _FOOT = 38, 8, 28, 84, 24
-_WIDEST = 940
+_HALF_PAGE, _WIDEST = 488, 990
 
 
 class Row(NamedTuple):
@@ -72,7 +72,9 @@ def _stacks(matrix: MotifMatrix, area: Box, palette: str) -> list[Letter]:
 def logo_figure(name: str, rows: Sequence[Row], palette: str) -> Figure:
     """Logos one above another, on the same columns."""
     columns = max(row.indent + row.matrix.width for row in rows)
-    column = max(9, min(22, (_WIDEST - _LEFT - _RIGHT) // columns))
+    # Two logos fit side by side if that leaves their letters wide enough.
+    half, whole = ((room - _LEFT - _RIGHT) // columns for room in (_HALF_PAGE, _WIDEST))
+    column = max(9, min(24, half if half >= 12 else whole))
     titles = [shorten(row.title, _WIDEST - _LEFT - _RIGHT, bold=True) for row in rows]
     width = max(columns * column, *(text_width(title, bold=True) for title in titles))
     height = _TITLE + _STACK + _FOOT

@@ -85,13 +85,15 @@ def _overview(result: MotifResult, palette: str) -> Element:
 
 def _card(motif: Motif, result: MotifResult, lengths: Integers, report: Report) -> Element:
     logos = figures.strand_figures(motif, result.both_strands, report.palette)
+    if matches := figures.match_figures(motif, report.palette):
+        report.save(logos.pop(0))  # the comparison shows this strand already
     positions = figures.positions_figure(motif, lengths, result.sequences.alphabet)
     chains = figures.chains_figure(motif, result.record["settings"]["chain_index"] or 0)
     return tag(
         "article",
         tag("h3", motif.matrix.id, _verdicts(motif)),
         tag("p", words.describe(motif, result)),
-        tag("div.figures", *map(report.show, logos + figures.match_figures(motif, report.palette))),
+        tag("div.figures", *map(report.show, matches + logos)),
         tag(
             "div.figures",
             report.show(positions, words.describe_positions(motif)),

@@ -95,8 +95,9 @@ def motif_finding(result: MotifResult) -> Finding:
         f"{percent(share)} of the sequences{', mostly near their centres' * _mostly_central(best)}."
     )
     text += f" It is flagged as a {best.flag}." * bool(best.flag) + _likeness(best)
-    if names := [motif.match.target.name for motif in others if motif.match]:
-        text += f" Among the others are motifs like {listed(list(dict.fromkeys(names)))}."
+    names = dict.fromkeys(motif.match.target.name for motif in found if motif.match)
+    if further := list(names)[bool(best.match) :]:
+        text += f" Other motifs resemble {listed(further)}."
     if not best.agreement.agree:
         text += " The chains disagree about it, so treat its details as provisional."
     headline = f"{counted(len(found), 'significant motif')} in {_sequences(result)}"

@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Sequence
 
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 # What XML cannot hold, and the marks that would reverse the text after a name.
 _UNPRINTABLE = re.compile(
     "[\0-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -51,11 +50,8 @@ def from_log(log_value: float) -> str:
     if -3 <= power < 3:
         return f"{float(f'{10**power:.2g}'):g}"
     mantissa, carry = f"{10 ** (power % 1):.1e}".split("e")
-    exponent = str(math.floor(power) + int(carry)).translate(_SUPERSCRIPTS)
-    return f"{mantissa}\xa0×\xa010{exponent}"
+    return f"{mantissa}e{math.floor(power) + int(carry)}"
 
 
 def scientific(value: float) -> str:
-    return (
-        from_log(math.log(value)) if value > 1e-300 else f"<\xa010{'-300'.translate(_SUPERSCRIPTS)}"
-    )
+    return from_log(math.log(value)) if value > 1e-300 else "<\xa01e-300"
