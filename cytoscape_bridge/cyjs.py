@@ -49,6 +49,12 @@ _LABEL = {
     "text-outline-color": "#FFFFFF",
     "text-outline-width": 1.5,
 }
+# Galaxy's viewer fails on an edge that carries its own curve style. Nodes need some rule to match
+# them, or cytoscape.js takes them all to look alike and draws the first one everywhere.
+_STYLESHEET = [
+    {"selector": "node", "style": {"label": "data(label)"}},
+    {"selector": "edge", "style": {"curve-style": "straight"}},
+]
 
 
 def cyjs_bytes(network: Network, style: str | None = None) -> bytes:
@@ -73,7 +79,7 @@ def cyjs_bytes(network: Network, style: str | None = None) -> bytes:
     edges = [
         {
             "data": {"id": name, "source": ids[source], "target": ids[target]} | row,
-            "style": look | {"curve-style": "straight"},
+            "style": look,
         }
         for name, row, (source, target), look in zip(
             ids[len(nodes) :], rows(tables.edges), ends(network), edge_looks, strict=True
@@ -86,6 +92,8 @@ def cyjs_bytes(network: Network, style: str | None = None) -> bytes:
             "generated_by": f"motifmir-{__version__}",
             "target_cytoscapejs_version": "~3",
             "data": rows(tables.network)[0],
+            "layout": {"name": "preset"},
+            "style": _STYLESHEET,
             "elements": {"nodes": nodes, "edges": edges},
         }
     )

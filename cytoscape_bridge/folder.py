@@ -30,7 +30,8 @@ def write_result(
     settings = settings or ResultSettings()
     palette = settings.figures.palette
     network = group_network(result, settings.threshold, palette, enrichment)
-    record = result.record | {"network": {"threshold": settings.threshold, "palette": palette}}
+    drawn = {"threshold": settings.threshold, "palette": palette, "style": settings.style}
+    record = result.record | {"network": drawn}
     with result_folder(Path(folder), record, overwrite) as partial:
         write_group_files(result, partial)
         write_network_files(network, partial, settings)

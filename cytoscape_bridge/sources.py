@@ -9,6 +9,7 @@ from motifmir.cytoscape_bridge.cx2 import Document, cx2_document
 from motifmir.cytoscape_bridge.cx2_reader import MALFORMED, attributes_of, network_of, read_cx2
 from motifmir.cytoscape_bridge.settings import BridgeSettings
 from motifmir.errors import InputError, MotifmirError
+from motifmir.formats.folder import read_run_record
 from motifmir.groupmir.result import GroupMirResult
 from motifmir.network.graph import Network
 from motifmir.network.of_groups import group_network
@@ -28,7 +29,7 @@ def path_of(source: Source) -> Path | None:
 
 def load_network(source: Source, settings: BridgeSettings) -> tuple[Network, str | None]:
     """The network that the settings choose, and the style to draw it in."""
-    path, threshold = path_of(source), settings.threshold
+    threshold, style = settings.threshold, settings.style
     if isinstance(source, Network):
         network = source if threshold is None else source.select(threshold)
     elif isinstance(source, GroupMirResult):
@@ -37,8 +38,9 @@ def load_network(source: Source, settings: BridgeSettings) -> tuple[Network, str
     elif not isinstance(source, str | os.PathLike):
         tables = source.table("motifs"), source.table("sites")
         network = motif_network(*tables, source.record, threshold or 0.0)
-    elif path and path.is_dir():
-        network = read_network(path, threshold, settings.palette)
+    elif (folder := Path(source)).is_dir():
+        network = read_network(folder, threshold, settings.palette)
+        style = style or read_run_record(folder).get("network", {}).get("style")
     else:
         return _from_file(Path(source), settings)
     if settings.groups:
@@ -46,7 +48,7 @@ def load_network(source: Source, settings: BridgeSettings) -> tuple[Network, str
     attributes = network.attributes | ({"name": settings.name} if settings.name else {})
     if settings.palette and "palette" in attributes:
         attributes["palette"] = settings.palette
-    return replace(network, attributes=attributes), settings.style
+    return replace(network, attributes=attributes), style
 
 
 def _from_file(path: Path, settings: BridgeSettings) -> tuple[Network, str | None]:
@@ -57,7 +59,7 @@ def _from_file(path: Path, settings: BridgeSettings) -> tuple[Network, str | Non
     try:
         whole = network_of(document).select(settings.threshold)
         network, style = load_network(whole, replace(settings, threshold=None))
-        style = style or BridgeSettings(style=attributes["style"]).style
+        style = style or attributes["style"]
         cx2_document(network, style)  # an edit that spoils the file is met here, not half-way on
     except MALFORMED as error:
         if isinstance(error, MotifmirError):

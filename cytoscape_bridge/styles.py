@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from motifmir.cytoscape_bridge.columns import Columns
+from motifmir.cytoscape_bridge.settings import check_style
 from motifmir.errors import InputError
 from motifmir.network.graph import SOURCE_KINDS, Network
 from motifmir.network.layout import FONT_SIZE, NODE_SIZE
@@ -65,6 +66,7 @@ Style = dict[str, Any]
 
 def choose_style(network: Network, name: str | None) -> str:
     """By expression if there is any, and otherwise by group."""
+    check_style(name)
     if "expression" in network.nodes:
         return name or "expression"
     if name == "expression":
@@ -88,7 +90,7 @@ def style_rules(name: str) -> Style:
         line = Graded("probability", "#999999", _VIRIDIS)
     return {
         "NETWORK_BACKGROUND_COLOR": "#FFFFFF",
-        "NODE_SHAPE": Chosen("kind", "ellipse", dict.fromkeys(SOURCE_KINDS, "round-rectangle")),
+        "NODE_SHAPE": Chosen("kind", "ellipse", dict.fromkeys(SOURCE_KINDS, "rectangle")),
         "NODE_WIDTH": NODE_SIZE,
         "NODE_HEIGHT": NODE_SIZE,
         "NODE_BACKGROUND_COLOR": fill,
@@ -105,8 +107,8 @@ def style_rules(name: str) -> Style:
         **pies,
         "EDGE_LINE_COLOR": line,
         "EDGE_LINE_STYLE": "solid",
-        "EDGE_WIDTH": Graded("probability", 1.0, (0.4, 0.8, 1.6, 2.6)),
-        "EDGE_OPACITY": Graded("probability", 0.5, (0.15, 0.3, 0.5, 0.7)),
+        "EDGE_WIDTH": Graded("probability", 1.0, (0.5, 0.9, 1.6, 2.3)),
+        "EDGE_OPACITY": Graded("probability", 0.5, (0.2, 0.35, 0.5, 0.65)),
         "EDGE_SOURCE_ARROW_SHAPE": "none",
         "EDGE_TARGET_ARROW_SHAPE": Chosen("interaction", "none", {"represses": "tee"}),
         "EDGE_TARGET_ARROW_COLOR": line,

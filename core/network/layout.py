@@ -19,6 +19,7 @@ MAX_LABEL = 28
 _ROW_HEIGHT = NODE_SIZE + FONT_SIZE + 13
 _NODE_LIFT = FONT_SIZE / 2 + 1  # a node sits above the middle of its slot, its label below
 _DISC_GAP = 30.0
+_MAX_WIDE = 100  # each such label costs a search of its own
 _DIRECTIONS = np.exp(2j * np.pi * np.arange(24) / 24)
 
 Floats = NDArray[np.float64]
@@ -115,7 +116,8 @@ def lay_out(
 def _slot_width(widths: Floats, is_source: NDArray[np.bool_]) -> float:
     """Wide enough for most targets; the few wider labels take several slots."""
     usual = np.sort(widths[~is_source])
-    return math.ceil(usual[int(0.9 * len(usual))]) if len(usual) else NODE_SIZE + 24
+    wider = min(len(usual) // 10, _MAX_WIDE)
+    return math.ceil(usual[-1 - wider]) if len(usual) else NODE_SIZE + 24
 
 
 def _reach(spans: Integers, slot: float) -> float:

@@ -12,6 +12,7 @@ from motifmir.formats.tsv import write_tsv
 from motifmir.network.graph import Network
 from motifmir.network.of_groups import group_network
 from motifmir.network.of_motifs import motif_network
+from motifmir.network.settings import DEFAULT_PALETTE, DEFAULT_THRESHOLD
 
 _ENRICHMENT = {
     **dict.fromkeys(("group", "term", "name", "genes"), str),
@@ -32,9 +33,7 @@ _SITES = {
 def _read_table(path: Path, kinds: dict[str, type]) -> pd.DataFrame:
     """A table that we wrote, without the marks that keep its text from running as formulas."""
     try:
-        table = pd.read_csv(
-            path, sep="\t", dtype=kinds, keep_default_na=False, float_precision="round_trip"
-        )
+        table = pd.read_csv(path, sep="\t", dtype=kinds, keep_default_na=False)
         for name, kind in kinds.items():
             cells = table[name]
             if kind is str:
@@ -63,9 +62,10 @@ def read_network(
         return motif_network(motifs, sites, record, threshold or 0.0)
     if record.get("command") != "groupmir":
         raise InputError(f"{folder} holds a result of neither groupmir nor discover.")
-    given = {"threshold": threshold, "palette": palette}
-    choices = record.get("network", {}) | {k: v for k, v in given.items() if v is not None}
-    return group_network(read_groups(folder), enrichment=saved_enrichment(folder), **choices)
+    drawn = record.get("network", {})
+    threshold = drawn.get("threshold", DEFAULT_THRESHOLD) if threshold is None else threshold
+    palette = palette or drawn.get("palette", DEFAULT_PALETTE)
+    return group_network(read_groups(folder), threshold, palette, saved_enrichment(folder))
 
 
 def write_network_tables(network: Network, folder: Path) -> None:

@@ -89,7 +89,7 @@ PROPERTIES = {
     f"{_LABEL}_FONT_FACE": lambda value: type(value) is dict and "FONT_FAMILY" in value,
     "NODE_LABEL_POSITION": _is_label_position,
     "NODE_CUSTOMGRAPHICS_[1-9]": _is_chart,
-    "EDGE_CURVED|(NODE|EDGE)_SELECTED": SCALARS["boolean"],
+    "EDGE_CURVED|(NODE|EDGE)_SELECTED": lambda value: str(value).lower() in ("true", "false"),
     "EDGE_CONTROL_POINTS": lambda value: type(value) is list,
 }
 
@@ -116,7 +116,9 @@ def _check_mapping(name, mapping, owner, types):
     need(mapping["type"] in ("PASSTHROUGH", "DISCRETE", "CONTINUOUS"), "unknown mapping type")
     if mapping["type"] == "DISCRETE":
         for entry in definition["map"]:
-            need(type_test(kind)(entry["v"]) and test(entry["vp"]), f"bad entry for {name}: {entry}")
+            need(
+                type_test(kind)(entry["v"]) and test(entry["vp"]), f"bad entry for {name}: {entry}"
+            )
     elif mapping["type"] == "CONTINUOUS":
         ranges = definition["map"]
         need(kind in ("double", "integer", "long"), f"{name} grades a column that is not numeric")

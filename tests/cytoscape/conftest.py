@@ -5,6 +5,7 @@ import pytest
 
 from motifmir.cytoscape_bridge import write_result
 from motifmir.groupmir.run import find_groups
+from motifmir.groupmir.settings import Design
 from motifmir.groupmir.simulate import simulate_groups
 from motifmir.mcmc.settings import Sampling
 from tests.cytoscape.making import with_odd_names
@@ -19,6 +20,12 @@ os.environ["DEFAULT_BASE_URL"] = "disabled"
 @pytest.fixture(scope="session")
 def simulated():
     return find_groups(simulate_groups(seed=1).cohort, sampling=Sampling(iterations=300, chains=2))
+
+
+@pytest.fixture(scope="session")
+def nothing_found():
+    cohort = simulate_groups(Design(genes=30, mirnas=5, groups=0), seed=1).cohort
+    return find_groups(cohort, sampling=Sampling(iterations=100, chains=2))
 
 
 @pytest.fixture(scope="session")

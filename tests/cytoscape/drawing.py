@@ -20,7 +20,7 @@ def installed(name):
 
 
 def draw(browser, cyjs, width=1400, height=1000):
-    """A page whose `cy` shows the file's elements, with no stylesheet of its own."""
+    """A page whose `cy` is made from the file alone."""
     script = installed("cytoscape/dist/cytoscape.min.js")
     page = browser.open("about:blank", width, height)
     page.set_content('<div id="cy" style="position: absolute; inset: 0"></div>')
@@ -30,8 +30,7 @@ def draw(browser, cyjs, width=1400, height=1000):
     page.evaluate(
         """text => { window.cy = cytoscape({
             container: document.getElementById("cy"),
-            elements: JSON.parse(text).elements,
-            layout: {name: "preset"},
+            ...JSON.parse(text),
         }) }""",
         cyjs.decode(),
     )
@@ -87,5 +86,7 @@ def settled(page):
         """() => Object.values(cy.renderer().imageCache ?? {}).filter(each => each.image.complete)
             .length == cy.nodes().filter(node => node.style("background-image") != "none").length"""
     )
-    page.evaluate("() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    page.evaluate(
+        "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+    )
     return page

@@ -1,11 +1,19 @@
-"""Results and networks for tests."""
+"""What the Cytoscape tests share."""
 
 from dataclasses import replace
+
+import requests
 
 from motifmir.groupmir.result import GroupMirResult
 
 ODD_MIRNAS = ["mmu-miR-30e*", "miR-15a/b,16", "TWIN"]
 ODD_GENES = ["a,b", "x|y=z", 'say "x"', "<b>&amp;", "=1+1", "NA", "TGF-β1", "TWIN", "long" * 20]
+
+
+def ask(method, url, **request):
+    with requests.Session() as session:
+        session.trust_env = False
+        return session.request(method, url, timeout=10, **request)
 
 
 def with_cohort(result, **changes):

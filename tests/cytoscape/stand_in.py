@@ -75,7 +75,7 @@ class Handler(BaseHTTPRequestHandler):
     def respond(self):
         stand_in, address = self.server.stand_in, urlsplit(self.path)
         path = unquote(address.path).removeprefix("/v1").strip("/")
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         stand_in.requests.append((self.command, path))
         for pattern, mishap in stand_in.mishaps.items():
             if re.fullmatch(pattern, f"{self.command} {path}"):
@@ -85,7 +85,7 @@ class Handler(BaseHTTPRequestHandler):
                 raise Refusal(404, "HTTP 404 Not Found")
             if self.command != "GET" and self.headers["Content-Type"] != "application/json":
                 raise Refusal(415, "HTTP 415 Unsupported Media Type")
-            return self.send(*stand_in.answer(self.command, path, address.query, body))
+            return self.send(*stand_in.answer(self.command, path, address.query, self.body))
         except Refusal as refusal:
             return self.refuse(refusal.status, refusal.message)
 
@@ -94,7 +94,9 @@ class Handler(BaseHTTPRequestHandler):
     def refuse(self, status, message):
         kind = "networks:errors:7" if status == 412 else "error-handling:errors:0"
         error = {"status": status, "type": f"urn:cytoscape:ci:cyrest-core:v1:{kind}"}
-        self.send(status, {"data": {}, "errors": [error | {"message": message, "link": "file:log"}]})
+        self.send(
+            status, {"data": {}, "errors": [error | {"message": message, "link": "file:log"}]}
+        )
 
     def send(self, status, content, **headers):
         data = content if isinstance(content, bytes) else json.dumps(content).encode()
@@ -234,7 +236,9 @@ class StandIn:
         for name, held in self.held(suid).types[kind].items():
             item = held.removeprefix("list_of_").title()
             about = {"type": "List", "listType": item} if "list" in held else {"type": item}
-            described.append({"name": name, **about, "immutable": False, "primaryKey": name == "SUID"})
+            described.append(
+                {"name": name, **about, "immutable": False, "primaryKey": name == "SUID"}
+            )
         return 200, described
 
     @route("GET", r"networks/(\d+)/tables/default(node|edge)/columns/([^/]+)")
