@@ -9,7 +9,7 @@ from pathlib import Path
 from motifmir.account import Account
 from motifmir.errors import InputError
 from motifmir.formats.files import GIGABYTE, as_utf8, examples, read_bytes
-from motifmir.formats.layout import clean_cell, split_rows
+from motifmir.formats.layout import clean_cell, heading, split_rows
 from motifmir.formats.obo import Ontology, read_ontology
 from motifmir.formats.workbooks import is_workbook, largest_sheet
 
@@ -20,6 +20,17 @@ _GAF_ROW = re.compile(r"^(?:[^\t\n]*\t){4}\s?\"?GO:\d{7}", re.MULTILINE)
 _GAF_COLUMNS = 9
 _NO_DESCRIPTION = re.compile(r"https?://.*|na|n/a|none|", re.IGNORECASE)
 _ENRICHR_WEIGHT = re.compile(r",[01]\.\d+(?=\t|$)", re.MULTILINE)
+#: Headings of a table with a row for each term and gene, as from BioMart, msigdbr or R; best first.
+_TERM_HEADINGS = (
+    "term", "termid", "gsname", "geneset", "set", "pathway", "pathwayid", "gotermaccession", "goid",
+    "go", "goterm",
+)  # fmt: skip
+_GENE_HEADINGS = (
+    "gene", "genesymbol", "symbol", "genename", "hgncsymbol", "externalgenename", "geneid",
+    "genestableid", "ensemblgeneid", "entrezgene", "entrezid",
+)  # fmt: skip
+_DESCRIPTION_HEADINGS = ("description", "termname", "gotermname", "gsdescription", "name")
+_MOST_TITLE_ROWS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,12 +63,31 @@ def _rows(text: str, name: str) -> Iterator[list[str]]:
         cells = list(map(str.strip if line.isascii() and "'" not in line else clean_cell, cells))
         while cells and not cells[-1]:
             cells.pop()
-        if len(cells) > 1 and cells[0]:
+        if len(cells) > 1:
             yield cells
 
 
+def _as_gmt_rows(rows: list[list[str]]) -> list[list[str]]:
+    """Under a header that names them, the columns of term, description and gene, in that order."""
+    for start, header in enumerate(rows[:_MOST_TITLE_ROWS], 1):
+        headings = list(map(heading, header))
+        term, description, gene = (
+            next((headings.index(word) for word in words if word in headings), -1)
+            for words in (_TERM_HEADINGS, _DESCRIPTION_HEADINGS, _GENE_HEADINGS)
+        )
+        body = rows[start:]
+        if min(term, gene) >= 0 and (widest := max(map(len, body), default=0)) <= len(header) + 1:
+            # R writes no heading over its row names.
+            skipped = widest > len(header) and all(row[0].isdecimal() for row in body)
+            if widest <= len(header) or skipped:
+                padded = (row[skipped:] + [""] * len(header) for row in body)
+                return [[row[term], row[description], row[gene]] for row in padded]
+    return rows
+
+
 def _parse_gmt(text: str, name: str) -> GeneSets:
-    rows = list(_rows(text, name))
+    rows = _as_gmt_rows(list(_rows(text, name)))
+    rows = [row for row in rows if row[0]]
     listed = set().union(*(row[2:] for row in rows)) - {""}
     # Files that people make themselves often leave the description out, as a long table does.
     undescribed = 2 * sum(len(row) == 2 or row[1] in listed for row in rows) > len(rows)
@@ -125,7 +155,9 @@ def read_gene_sets(
         if terms:
             if terms.current.keys().isdisjoint(sets.genes):
                 raise InputError(f"{ontology} has none of the terms in {path}; drop --ontology.")
-            sets = GeneSets(sets.title, sets.genes, sets.descriptions | terms.names, terms)
+            written, sets = sets, GeneSets(sets.title, {}, sets.descriptions | terms.names, terms)
+            for term, genes in written.genes.items():
+                sets.genes.setdefault(terms.current.get(term, term), set()).update(genes)
     elif terms:
         sets = _parse_gaf(text, str(path), terms, account)
     else:

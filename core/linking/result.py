@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from motifmir.formats.files import examples
@@ -74,7 +75,7 @@ class GroupMotifs:
             for motif in found.motifs
         ]
         backgrounds = [found.background for found in self.discoveries.values()]
-        background = pd.DataFrame(backgrounds or [[0.25] * 4]).mean()
+        background = np.mean(backgrounds, axis=0) if backgrounds else np.full(4, 0.25)
         with result_folder(Path(folder), self.record, overwrite) as partial:
             write_tsv(partial / "group_motifs.tsv", self.table)
             (partial / "summary.txt").write_bytes("\n".join([*self.summary(), ""]).encode())

@@ -23,7 +23,7 @@ def _composition(batches: Iterable[SequenceSet]) -> Floats:
     counts = np.zeros(256, np.int64)
     for batch in batches:
         count_bytes(np.frombuffer(b"".join(batch.letters), np.uint8), counts)
-    return counts[list(LETTERS[batch.alphabet].encode())] + float(_PRIOR_LETTERS)
+    return np.asarray(counts[list(LETTERS[batch.alphabet].encode())] + _PRIOR_LETTERS, np.float64)
 
 
 def choose_background(

@@ -83,8 +83,10 @@ def _search(text: Letters, coding: Letters, count: int, scorers: Scorers, work: 
         size = min(_BLOCK, count - block)
         _encode_block(text[block:], coding, size, scorers.widths, work)
         for motif in range(len(scorers.widths)):
+            if scorers.first_levels[motif] == scorers.first_levels[motif + 1]:
+                continue  # no score of this motif is rare enough
             width, threshold = scorers.widths[motif], scorers.thresholds[motif]
-            score_windows(work.codes, np.int64(0), size, scorers.tables[motif], width, work.scores)
+            score_windows(work.codes, 0, size, scorers.tables[motif], width, work.scores)
             for strand in range(len(work.scores)):
                 scores = work.scores[strand]
                 for run in range(0, size, _RUN):
