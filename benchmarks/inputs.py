@@ -6,6 +6,8 @@ All inputs are generated. Run as `python -m benchmarks.inputs [tables|targets]`.
 import sys
 import tempfile
 import time
+from functools import partial
+
 from pathlib import Path
 
 import numpy as np
@@ -52,6 +54,7 @@ def write_tables(folder: Path) -> None:
     shape = len(GENES), len(SAMPLES)
     tables = {
         "logs.tsv": pd.DataFrame(rng.normal(8, 2, shape).round(3), GENES, SAMPLES),
+        "long_logs.tsv": pd.DataFrame(rng.normal(8, 2, shape), GENES, SAMPLES),
         "counts.tsv": pd.DataFrame(rng.lognormal(5, 2, shape).astype(int), GENES, SAMPLES),
     }
     for name, table in tables.items():
@@ -68,14 +71,18 @@ def time_tables(folder: Path) -> None:
     mirna = pd.DataFrame(rng.normal(size=(400, 6)), MIRNAS[:400], SAMPLES[:6])
     loads = {
         "logs.tsv": lambda path: load_cohort(path, few, pairs),
+        "long_logs.tsv": lambda path: load_cohort(path, few, pairs),
         "counts.tsv": lambda path: load_cohort(path, few, pairs),
         "targetscan.txt": lambda path: load_cohort(mrna, mirna, path),
     }
     for name, load in loads.items():
         path = folder / name
-        ours = time_call(lambda: load(path), 3)  # noqa: B023
-        bare = time_call(lambda: pd.read_csv(path, sep="\t"), 3)  # noqa: B023
-        print(f"{name}: load_cohort {ours:.2f} s, read_csv {bare:.2f} s, ratio {ours / bare:.2f}")
+        ours = time_call(partial(load, path))
+        bare = time_call(partial(pd.read_csv, path, sep="\t"))
+        print(
+            f"{name}, {path.stat().st_size / 1e6:.0f} MB: load_cohort {ours:.2f} s, "
+            f"read_csv {bare:.2f} s, ratio {ours / bare:.2f}"
+        )
 
 
 def count_with_find(mirnas: list[str], utrs: list[str]) -> int:

@@ -25,7 +25,9 @@ def gene_key(name: str) -> str:
 
 def dates_kept_apart(names: list[str]) -> list[str]:
     """1-Mar was MARCH1 or MARC1, so two rows of that name must not be merged as one gene's."""
-    unique = UniqueNames(frozenset(names))
+    if len(distinct := frozenset(names)) == len(names):
+        return names
+    unique = UniqueNames(distinct)
     return [unique.take(name) if _DATE.fullmatch(name) else name for name in names]
 
 

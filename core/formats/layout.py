@@ -10,6 +10,7 @@ from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from motifmir.formats.numbers import MISSING, is_number
 
@@ -17,7 +18,7 @@ _COMMENT = ("#", "!", "```")
 _MOST_HEADER_ROWS = 12
 _SAMPLE_LINES = 400
 _SAMPLE_BYTES = 100_000
-_BLOCK_BYTES = 1 << 18
+_BLOCK_BYTES = 1 << 20
 #: Words that mark the header of a table that holds only text.
 HEADINGS = frozenset({
     "mirna", "mirnas", "mirnaid", "mirnaname", "mir", "microrna", "mirbaseid", "mirfamily",
@@ -220,20 +221,34 @@ def top_lines(text: bytes) -> list[str]:
     return lines
 
 
-def count_rows(text: bytes, start: int, delimiter: str, width: int) -> tuple[int, bool]:
-    """How many lines there are from `start` on, and whether all have `width` fields.
+def count_lines(text: bytes, start: int) -> int:
+    """Several times faster than `bytes.count`."""
+    body = np.frombuffer(text, np.uint8, offset=start)
+    blocks = (body[at : at + _BLOCK_BYTES] for at in range(0, len(body), _BLOCK_BYTES))
+    return sum(int(np.count_nonzero(block == ord("\n"))) for block in blocks)
+
+
+def _running_count(marked: NDArray[np.bool_], ends: NDArray[np.intp]) -> NDArray[np.int64]:
+    """How many of `marked` lie before each of `ends`, counted 64 at a time."""
+    bits = np.packbits(marked, bitorder="little")
+    words = np.append(bits, np.zeros(-len(bits) % 8, np.uint8)).view("<u8")
+    beyond = np.bitwise_count(words[ends // 64] >> (ends % 64).astype(np.uint64))
+    return np.cumsum(np.bitwise_count(words), dtype=np.int64)[ends // 64] - beyond
+
+
+def is_regular(text: bytes, start: int, delimiter: str, width: int) -> bool:
+    """Whether there are lines from `start` on, each with `width` fields and paired quotes.
 
     pandas pads a short row and, when it reads only some columns, cuts a long one without a word.
     """
-    rows, regular, quoted = 0, start < len(text), b'"' in text
-    while start < len(text):
+    regular, quoted = start < len(text), b'"' in text
+    while regular and start < len(text):
         stop = text.find(b"\n", start + _BLOCK_BYTES) + 1 or len(text)
         block = np.frombuffer(text, np.uint8, stop - start, start)
-        ends = np.append(np.flatnonzero(block[:-1] == ord("\n")), len(block))
-        if regular:
-            fields = np.searchsorted(np.flatnonzero(block == ord(delimiter)), ends)
-            regular = bool((np.diff(fields, prepend=0) == width - 1).all())
+        ends = np.flatnonzero(block == ord("\n"))
+        fields = _running_count(block == ord(delimiter), ends)
+        regular = bool((np.diff(fields, prepend=0) == width - 1).all())
         if regular and quoted:
-            regular = not (np.searchsorted(np.flatnonzero(block == ord('"')), ends) % 2).any()
-        rows, start = rows + len(ends), stop
-    return rows, regular
+            regular = not (_running_count(block == ord('"'), ends) % 2).any()
+        start = stop
+    return regular

@@ -13,7 +13,7 @@ from motifmir.formats.files import examples, excerpt
 from motifmir.formats.layout import HEADINGS, column, heading
 from motifmir.formats.numbers import is_number
 from motifmir.formats.tables import Names, Table
-from motifmir.mirna_names import is_mirna_name
+from motifmir.mirna_names import is_mirna_name, mirna_keys
 from motifmir.sequences.site_types import site_weight
 
 # Column names, best first.
@@ -129,65 +129,77 @@ def _score_column(table: Table, spare: list[int], wanted: str | None, headed: bo
     return likely[0] if likely else None
 
 
+def _gene_columns(table: Table, others: list[int], genes: Overlap) -> list[int]:
+    """The columns that name the target, by their headings and by holding the user's genes."""
+    names = {at: list(set(column([table.header, *table.sample], at))) for at in others}
+    overlaps = {at: genes(names[at]) for at in others}
+    matching = [at for at in others if 2 * overlaps[at] > len(names[at])]
+    chosen = [at for word in _GENE for at in others if table.headings[at] == word]
+    if not others or (not chosen and sum(not table.numeric[at] for at in matching) > 2):
+        raise InputError(
+            f"{table.name} needs a column of miRNAs and a column of their targets, one pair a row."
+        )
+    best = max(others, key=lambda at: (overlaps[at], not table.numeric[at], -at))
+    if not chosen or (overlaps[best] and not table.numeric[best] and best not in chosen):
+        chosen.append(best)
+    # Once one column is seen to match, those that match nothing need not be read.
+    return [at for at in chosen if overlaps[at]] if set(matching) & set(chosen) else chosen
+
+
+def _has_header(table: Table, mirna: int, mirnas: Overlap) -> bool:
+    if table.has_header or {*HEADINGS, *_MIRNA, *_GENE, *_FAMILY} & set(table.headings):
+        return True
+    first = table.header[mirna]
+    return not (is_mirna_name(first) or mirnas([first]) or any(map(is_number, table.header)))
+
+
+def _detail_columns(table: Table, mirna: int, scored: bool) -> dict[str, int]:
+    """The databases' further columns, of those that this table has and needs."""
+    family, site_type = table.find(*_FAMILY), table.find(*_SITE_TYPE)
+    # Where each row is about one miRNA, its prefix gives the species.
+    prefixed = all(mirna_keys(name)[0].species for name in column(table.sample, mirna))
+    found = {
+        "family": family,
+        "taxon": None if prefixed and family is None else table.find(*_TAXON),
+        "support": table.find("supporttype"),
+        "type": None if scored else site_type,
+        "transcript": None if site_type is None else table.find("transcriptid"),
+    }
+    return {role: at for role, at in found.items() if at is not None}
+
+
 def _read_pairs(
     table: Table, filled: list[int], genes: Overlap, mirnas: Overlap, score: str | None
 ) -> Predictions:
-    rows = [table.header, *table.sample]
-    shares = {at: _mirna_share(column(rows, at), mirnas) for at in filled}
-    family = table.find(*_FAMILY)
     mirna = table.find(*_MIRNA, *_FAMILY)
     if mirna is None:
-        mirna = max(filled, key=shares.__getitem__)
-    others = [at for at in filled if at not in (mirna, family)]
-    first = table.header[mirna]
-    headed = bool({*HEADINGS, *_MIRNA, *_GENE, *_FAMILY} & set(table.headings)) or not (
-        is_mirna_name(first) or mirnas([first]) or any(map(is_number, table.header))
-    )
-    headed = headed or table.has_header
-    named = [table.headings.index(word) for word in _GENE if word in table.headings]
-    gene = [at for at in named if at in others]
-    if others:
-        overlaps = {at: genes(column(rows, at)) for at in others}
-        fitting = max(others, key=lambda at: (overlaps[at], not table.numeric[at], -at))
-        if (
-            not gene
-            and sum(2 * overlaps[at] > len(rows) for at in others if not table.numeric[at]) > 2
-        ):
-            raise InputError(f"{table.name} has several targets in a row; give one pair a row.")
-        if not gene or (overlaps[fitting] and not table.numeric[fitting] and fitting not in gene):
-            gene.append(fitting)
-    if not gene:
-        raise InputError(f"{table.name} needs a column of miRNAs and a column of their targets.")
-    value = _score_column(table, [at for at in others if at not in gene], score, headed)
-    extras = {
-        "families": family,
-        "taxa": table.find(*_TAXON),
-        "support": table.find("supporttype"),
-        "type": table.find(*_SITE_TYPE) if value is None else None,
-    }
-    text = list(dict.fromkeys([mirna, *gene, *(at for at in extras.values() if at is not None)]))
-    text = [at for at in text if at != value]
+        rows = [table.header, *table.sample]
+        mirna = max(filled, key=lambda at: _mirna_share(column(rows, at), mirnas))
+    others = [at for at in filled if at not in (mirna, table.find(*_FAMILY))]
+    gene, headed = _gene_columns(table, others, genes), _has_header(table, mirna, mirnas)
+    spare = [at for at in others if at not in gene and table.headings[at] not in _GENE]
+    value = _score_column(table, spare, score, headed)
+    roles = _detail_columns(table, mirna, value is not None)
+    text = [at for at in dict.fromkeys([mirna, *gene, *roles.values()]) if at != value]
     cells = table.read(text, [] if value is None else [value], with_first_row=not headed)
     columns = dict(zip(text, cells.names, strict=True))
-    extra = {role: columns[at] for role, at in extras.items() if at in columns}
+    details = {role: columns[at] for role, at in roles.items() if at in columns}
     found = Predictions(table.name, columns[mirna], [columns[at] for at in gene])
-    found.families, found.taxa = extra.get("families"), extra.get("taxa")
-    if "support" in extra:
-        found.refuted = extra["support"].where(lambda kind: kind.lower().startswith("non"))
+    found.families, found.taxa = details.get("family"), details.get("taxon")
+    if "support" in details:
+        found.refuted = details["support"].where(lambda kind: kind.lower().startswith("non"))
     if value is not None:
         title = table.headings[value] if headed else "score"
         found.scores = cells.numbers[:, 0]
         found.score_name = "context" if title in _CONTEXT else title
-        found.notes.append(
-            f"scores from column {excerpt(table.header[value]) if headed else value + 1}"
-        )
-    elif "type" in extra:
-        weights = np.array(list(map(site_weight, extra["type"].distinct)))
-        found.scores, found.score_name = weights[extra["type"].codes], "score"
+        label = excerpt(table.header[value]) if headed else value + 1
+        found.notes.append(f"scores from column {label}")
+    elif "type" in details:
+        weights = np.array(list(map(site_weight, details["type"].distinct)))
+        found.scores, found.score_name = weights[details["type"].codes], "score"
         found.notes.append("scores from the types of the sites")
     if table.find(*_SITE_TYPE) is not None and (found.score_name == "context" or value is None):
-        transcript = table.find("transcriptid")
-        found.sites = columns[transcript] if transcript in columns else found.genes[0]
+        found.sites = details.get("transcript", found.genes[0])
     return found
 
 

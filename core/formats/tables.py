@@ -21,9 +21,10 @@ from motifmir.formats.layout import (
     HEADINGS,
     clean_cell,
     column,
-    count_rows,
     find_layout,
     heading,
+    count_lines,
+    is_regular,
     mostly_numbers,
     split_rows,
     top_lines,
@@ -41,9 +42,11 @@ MAX_BYTES = 4 * GIGABYTE
 MAX_ROWS = 100_000_000
 MAX_COLUMNS = 250_000
 MAX_CELLS = 500_000_000
+#: From this many values on, a table is worth loading a kernel for.
+LARGE = 1_000_000
 
 _SAMPLE_CELLS = 3_000
-_BLOCK_COLUMNS = 16
+
 _QUICK_MISSING = ["", "NA", "NaN", "nan", "NULL", "null"]
 
 
@@ -83,15 +86,6 @@ def _names(values: pd.Series) -> Names:
     )
     merged, distinct = pd.factorize(np.array(cleaned, dtype=object))  # code -1 takes the last
     return Names(distinct.tolist(), merged[codes])
-
-
-def _row_major(frame: pd.DataFrame) -> NDArray[np.float64]:
-    """pandas stores by column; copying in blocks keeps the transposition within the cache."""
-    values = np.empty(frame.shape)
-    for start in range(0, frame.shape[1], _BLOCK_COLUMNS):
-        block = frame.iloc[:, start : start + _BLOCK_COLUMNS]
-        values[:, start : start + _BLOCK_COLUMNS] = block.to_numpy(dtype=np.float64)
-    return values
 
 
 class Table(ABC):
@@ -149,11 +143,7 @@ class Table(ABC):
                 "Save the table with decimal points and no thousands separator."
             ) from None
 
-    def read(
-        self, text: Sequence[int], numbers: Sequence[int] = (), with_first_row: bool = False
-    ) -> Cells:
-        """Read columns by position. `with_first_row` says that the header is a row of data."""
-        text, numbers = list(text), list(numbers)
+    def _cells(self, text: list[int], numbers: list[int], with_first_row: bool) -> Cells:
         frame = self._frame(text, numbers, with_first_row)
         names = [_names(frame[at]) for at in text]
         kinds = frame.dtypes.to_dict()
@@ -162,8 +152,14 @@ class Table(ABC):
                 [frame.drop(columns=unread), self._convert(frame[unread], numbers, with_first_row)],
                 axis=1,
             )
-        values = _row_major(frame[numbers])
-        filled = np.zeros(len(frame), dtype=bool)
+        return Cells(names, np.array(frame[numbers], dtype=np.float64, order="C"))
+
+    def read(
+        self, text: Sequence[int], numbers: Sequence[int] = (), with_first_row: bool = False
+    ) -> Cells:
+        """Read columns by position. `with_first_row` says that the header is a row of data."""
+        names, values = self._cells(list(text), list(numbers), with_first_row)
+        filled = np.zeros(len(values), dtype=bool)
         for each in names:
             if not filled.all():
                 filled |= each.where(lambda name: name and not name.startswith(("!", "```")))
@@ -250,6 +246,8 @@ class TextTable(Table):
     """Delimited text, given as UTF-8 with Unix line ends."""
 
     def __init__(self, text: bytes, name: str) -> None:
+        if not text.endswith(b"\n") or text.endswith(b"\n\n"):
+            text = text.rstrip(b"\n") + b"\n"
         self.name, self._text = name, text
         self._lines = top_lines(text)
         if max(max(map(line.count, "\t;,")) for line in self._lines) > MAX_COLUMNS:
@@ -283,15 +281,26 @@ class TextTable(Table):
         cells = set(column(self.sample, at)) - MISSING
         return any(cell[0].isalpha() and not is_number(cell) for cell in cells)
 
-    def _frame(self, text: list[int], numbers: list[int], with_first_row: bool) -> pd.DataFrame:
-        body, width = self._body(with_first_row), len(self.header)
-        rows, regular = count_rows(self._text, body.tell(), self.delimiter, width)
+    def _cells(self, text: list[int], numbers: list[int], with_first_row: bool) -> Cells:
+        start, width = self._body(with_first_row).tell(), len(self.header)
+        rows = count_lines(self._text, start)
         if rows > MAX_ROWS or rows * (len(text) + len(numbers)) > MAX_CELLS:
             raise InputError(
                 f"{self.name} is too large: the limits are {MAX_ROWS:,} rows and "
                 f"{MAX_CELLS:,} values."
             )
-        if self.delimiter == " " or not regular:
+        mostly_values = 2 * len(numbers) > width and rows * len(numbers) > LARGE
+        if mostly_values and self.delimiter != " " and not (style := self._style(numbers)).grouped:
+            from motifmir.formats.plain_numbers import read_plain_numbers  # imports numba
+
+            marks = self.delimiter + style.decimal
+            if plain := read_plain_numbers(self._text, start, (rows, width), marks, text, numbers):
+                return Cells([_names(pd.Series(each, dtype=object)) for each in plain[0]], plain[1])
+        return super()._cells(text, numbers, with_first_row)
+
+    def _frame(self, text: list[int], numbers: list[int], with_first_row: bool) -> pd.DataFrame:
+        body, width = self._body(with_first_row), len(self.header)
+        if self.delimiter == " " or not is_regular(self._text, body.tell(), self.delimiter, width):
             body = self._regular(with_first_row, max(numbers, default=0))
         style = self._style(numbers)
         as_text = text + numbers if style.grouped else text
