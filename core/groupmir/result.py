@@ -144,6 +144,11 @@ class GroupMirResult:
     def mirna(self) -> pd.DataFrame:
         return pd.DataFrame(self.cohort.mirna, self.cohort.mirnas, self.cohort.samples)
 
+    def _repr_html_(self) -> str:
+        from motifmir.report.notebook import groups_html
+
+        return groups_html(self)
+
     def summary(self) -> list[str]:
         """The finding, and whether to trust it, in plain sentences."""
         groups = self.groups[self.groups["probability"] >= CONFIDENT]

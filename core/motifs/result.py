@@ -70,6 +70,11 @@ class Motif:
     def to_biopython(self) -> "BiopythonMotif":
         return self.matrix.to_biopython()
 
+    def _repr_html_(self) -> str:
+        from motifmir.report.notebook import matrix_html
+
+        return matrix_html(self.matrix)
+
 
 @dataclass(frozen=True, eq=False)
 class MotifResult:
@@ -115,6 +120,11 @@ class MotifResult:
                 facts.append("chains agree" if motif.agreement.agree else "chains do not agree")
             lines.append(f"{motif.matrix.id} {motif.matrix.consensus}: {', '.join(facts)}")
         return lines
+
+    def _repr_html_(self) -> str:
+        from motifmir.report.notebook import motifs_html
+
+        return motifs_html(self)
 
     def _motif_columns(self) -> Table:
         motifs = self.motifs

@@ -15,6 +15,7 @@ from motifmir.report.charts import (
     draw_bars,
     trace_figure,
 )
+from motifmir.report.rows import rows_of
 from motifmir.report.scene import INK, Box, Figure, Label, shorten, text_width
 from motifmir.report.wording import counted, scientific
 
@@ -44,7 +45,7 @@ def chains_figure(result: GroupMirResult) -> Figure:
 
 def enrichment_figure(group: str, terms: pd.DataFrame) -> Figure:
     """`terms` are the group's significant rows of the enrichment table, best first."""
-    rows = terms.head(SHOWN_TERMS)[["name", "fdr", "overlap"]].to_numpy().tolist()
+    rows = rows_of(terms.head(SHOWN_TERMS), "name fdr overlap")
     labels = [shorten(name, 440) for name, _, _ in rows]
     left = max(map(text_width, labels)) + 12
     lengths = [-math.log10(max(fdr, 1e-300)) for _, fdr, _ in rows]

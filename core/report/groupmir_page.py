@@ -25,6 +25,7 @@ from motifmir.report.page import (
     table,
     tag,
 )
+from motifmir.report.rows import rows_of
 from motifmir.report.settings import FigureSettings
 from motifmir.report.wording import counted, decimal, probability, scientific
 
@@ -84,7 +85,10 @@ def _overview(groups: list[Group]) -> list[Element]:
 
 
 def _pie_legend(network: Network) -> str:
-    return f"{network.legend} The slices are {some(network.attributes['slices'], 16)}."
+    slices = network.attributes["slices"]
+    if slices[0] == "set 1":  # numbered sets tell a reader nothing
+        return network.legend
+    return f"{network.legend} The slices are {some(slices, len(slices))}."
 
 
 def _network(network: Network, report: Report) -> Element:
@@ -108,8 +112,8 @@ def _network(network: Network, report: Report) -> Element:
 
 
 def _pairs(result: GroupMirResult) -> Element:
-    columns = ["mirna", "gene", "groups", "probability", "prior_score", "score"]
-    best = result.edges.head(_LISTED_PAIRS)[columns].to_numpy().tolist()
+    columns = "mirna gene groups probability prior_score score"
+    best = rows_of(result.edges.head(_LISTED_PAIRS), columns)
     rows = (
         [
             tag("span.name", mirna),
@@ -117,7 +121,7 @@ def _pairs(result: GroupMirResult) -> Element:
             groups.replace(",", ", ") or "–",
             probability(chance),
             "not predicted" if pd.isna(prior) else f"{prior:.3g}",
-            decimal(score, 3),
+            decimal(score),
         ]
         for mirna, gene, groups, chance, prior, score in best
     )
@@ -125,6 +129,8 @@ def _pairs(result: GroupMirResult) -> Element:
         f"The first of the {counted(len(result.edges), 'row')} in edges.tsv, ranked by score. "
         "Probability is the posterior chance that the two share a group."
     )
+    if result.record["settings"]["model"] != "paper":
+        text += " The score weighs the repression seen here by the strength of the binding site."
     header = ["miRNA", "Gene", "Groups", "#Probability", "#Sequence score", "#Score"]
     return section("pairs", "Pairs to follow up", tag("p", text), table(header, rows))
 
@@ -174,8 +180,7 @@ def _enrichment(group: Group, report: Report) -> list[Element]:
         return []
     if group.terms.empty:
         return [tag("p.aside", f"No gene set is enriched at FDR {SIGNIFICANT_FDR}.")]
-    columns = ["name", "overlap", "fold", "bonferroni", "fdr", "genes"]
-    best = group.terms.head(_LISTED_TERMS)[columns].to_numpy().tolist()
+    best = rows_of(group.terms.head(_LISTED_TERMS), "name overlap fold bonferroni fdr genes")
     rows = (
         [
             tag("span.name", name),
@@ -190,14 +195,14 @@ def _enrichment(group: Group, report: Report) -> list[Element]:
     terms = table(["Term", "#Overlap", "#Fold", "#Bonferroni", "#FDR", "Genes"], rows)
     return [
         tag("div.figures", report.show(charts.enrichment_figure(group.name, group.terms))),
-        folded(f"Enriched terms: {len(best)} of {len(group.terms):,}", terms),
+        folded("The most enriched terms, with their genes", terms),
     ]
 
 
 def _posterior(result: GroupMirResult, report: Report) -> Element:
-    count, chance = result.group_count[["groups", "probability"]].iloc[0]
+    count, chance = rows_of(result.group_count, "groups probability")[0]
     count_caption = (
-        f"The likeliest number is {count:.0f} (probability {decimal(chance)}). It includes "
+        f"The likeliest number is {count} (probability {decimal(chance)}). It includes "
         "passing groups that are too rare to be listed."
     )
     chains_caption = "After burn-in; chains that agree lie on top of one another."

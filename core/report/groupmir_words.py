@@ -10,6 +10,7 @@ from motifmir.groupmir.result import CONFIDENT, GroupMirResult
 from motifmir.network.layout import label_of
 from motifmir.network.settings import DEFAULT_THRESHOLD
 from motifmir.report.page import CAUTION, GOOD, NOTE, Check, Finding
+from motifmir.report.rows import rows_of
 from motifmir.report.wording import counted, decimal, listed
 
 _FEW_SAMPLES = 15
@@ -37,7 +38,7 @@ class Group(NamedTuple):
 def groups_of(result: GroupMirResult, enrichment: pd.DataFrame | None = None) -> list[Group]:
     members: dict[tuple[str, str], list[str]] = {}
     core = result.members[result.members["core"]]
-    for group, kind, name in core[["group", "kind", "name"]].to_numpy().tolist():
+    for group, kind, name in rows_of(core, "group kind name"):
         members.setdefault((group, kind), []).append(name)
     hits = None if enrichment is None else enrichment[enrichment["fdr"] <= SIGNIFICANT_FDR]
     return [

@@ -107,7 +107,6 @@ class Report:
             tag("div.scroll", inline(figure)),
             tag("figcaption", caption) if caption else None,
             style=f"width:{figure.width + 1:.0f}px",
-            id=figure.name,
         )
 
     def write(

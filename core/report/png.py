@@ -63,7 +63,11 @@ def to_png(figure: Figure) -> bytes:
             case Lines():
                 _paint_lines(image, shape)
             case Disc():
-                _paint_disc(image, shape)
+                # Discs are too pale for a rough edge to show.
+                x, y, radius = (length * SCALE for length in shape[:3])
+                ImageDraw.Draw(image).ellipse(
+                    (x - radius, y - radius, x + radius, y + radius), shape.colour
+                )
             case Pie():
                 _paint_pie(image, shape)
     return encode(np.asarray(image))
@@ -134,15 +138,7 @@ def _paint_lines(image: Image.Image, lines: Lines) -> None:
     image.paste(rgb(lines.colour), tuple(corner.tolist()), mask.reduce(2))
 
 
-def _paint_disc(image: Image.Image, disc: Disc) -> None:
-    radius = max(1, round(disc.radius * SCALE))
-    mask = Image.new("L", (4 * radius, 4 * radius))
-    ImageDraw.Draw(mask).ellipse((0, 0, 4 * radius - 1, 4 * radius - 1), 255)
-    corner = round(disc.x * SCALE) - radius, round(disc.y * SCALE) - radius
-    image.paste(rgb(disc.colour), corner, mask.reduce(2))
-
-
-@functools.lru_cache(16)
+@functools.lru_cache(32)
 def _pie_parts(radius: float, rim: float, slices: int) -> tuple[NDArray[np.float32], Image.Image]:
     """[row, column, slice or rim]: each part's share of each pixel; and the mask of the whole."""
     side, fine = 2 * math.ceil(radius), 3
