@@ -1,0 +1,81 @@
+"""`motifmir merge`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from motifmir.cli._gene_set_options import pop_term_tests
+from motifmir.cli._options import (
+    PATH,
+    announce_compiling,
+    output_options,
+    pop_sampling,
+    say,
+    show_account,
+    threads_option,
+)
+from motifmir.cli._result_options import pop_result_settings, result_options, save_result
+from motifmir.cytoscape_bridge.settings import ResultSettings
+from motifmir.errors import require
+from motifmir.motifs.settings import EXTRA_FORMATS
+
+
+@click.command("merge")
+@click.argument("folders", type=PATH, metavar="DIR...", nargs=-1, required=True)
+@output_options("folder")
+@click.option(
+    "--format",
+    "formats",
+    type=click.Choice(EXTRA_FORMATS),
+    multiple=True,
+    help="Also write motifs in this format.",
+)
+@result_options
+@threads_option
+def command(
+    folders: tuple[Path, ...],
+    output: Path,
+    overwrite: bool,
+    formats: tuple[str, ...],
+    **values: Any,
+) -> None:
+    """Combine chains that ran as separate jobs.
+
+    Each DIR is a result of discover or of groupmir, run with its own --chain-index and otherwise
+    the same inputs and settings. The result is that of one run of all the chains.
+    """
+    threads, drawing = pop_sampling(values).threads, pop_result_settings(values)
+    require(
+        output.resolve() not in map(Path.resolve, folders),
+        "--output cannot be one of the folders to merge.",
+    )
+
+    from motifmir.account import Account
+    from motifmir.formats.folder import check_folder
+
+    check_folder(output, overwrite)
+
+    from motifmir.merging import merge
+    from motifmir.motifs.result import MotifResult, chain_indices
+
+    announce_compiling()
+    result, account = merge(folders, threads), Account()
+    merged = f"Merged {len(chain_indices(result.record))} chains."
+    if isinstance(result, MotifResult):
+        require(
+            drawing == ResultSettings(figures=drawing.figures) and not values["gene_sets"],
+            "--threshold, --style, --xgmml and --gene-sets are for results of groupmir.",
+        )
+        result.save(output, overwrite, formats, drawing.figures)
+        for line in [merged, *result.summary(), f"Wrote {output}."]:
+            say(line)
+        return
+    require(not formats, "--format is for results of discover.")
+    tests = pop_term_tests(values, result.cohort, account)
+    show_account(account)
+    result.record["inputs"] |= asdict(account)["inputs"]
+    result.record["warnings"] += account.warnings
+    say(merged)
+    save_result(result, output, overwrite, drawing, tests)
