@@ -35,7 +35,7 @@ def warn_of_dates(names: list[str], source: str, account: Account) -> None:
     """Point out names such as 2-Sep, and day numbers such as 44441 among symbols."""
     numbers = list(filter(str.isdecimal, names))
     days = [name for name in numbers if "36000" < name < "50000" and len(name) == 5]
-    dates = list(filter(_DATE.fullmatch, names))
+    dates = [name for name in names if not name.isalnum() and _DATE.fullmatch(name)]
     if len(numbers) < min(2 * len(days), len(names) / 10):
         dates += days
     if dates:

@@ -11,7 +11,7 @@ from motifmir.cohort.pairing import MIN_SAMPLES, pair_tables
 from motifmir.cohort.prepare import Preparation, Rows, chosen_columns
 from motifmir.cohort.prior import Pairs, Prior, match_prior
 from motifmir.cohort.records import Cohort
-from motifmir.cohort.samples import SampleSheet, natural_order
+from motifmir.cohort.samples import SampleSheet
 from motifmir.cohort.settings import CohortSettings, Source
 from motifmir.errors import InputError, SettingsError
 from motifmir.formats.expression import Expression, read_expression
@@ -70,9 +70,7 @@ def _prepare(
 ) -> Rows:
     table, steps = assay.table, Preparation(assay.table.name, assay.role, account)
     columns = [
-        at
-        for group in assay.replicates
-        for at in sorted(group, key=lambda at: natural_order(table.columns[at]))
+        at for group in assay.replicates for at in sorted(group, key=table.columns.__getitem__)
     ]
     rows = steps.mark_missing(Rows(dates_kept_apart(names), chosen_columns(table.values, columns)))
     rows = steps.to_logs(rows, assay.scale, settings.min_count)

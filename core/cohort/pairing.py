@@ -68,6 +68,8 @@ def _orient(
 
 
 def _without_empty_columns(table: Expression, account: Account, role: str) -> Expression:
+    if np.isfinite(table.values[0]).all():
+        return table
     filled = np.logical_or.reduce(np.isfinite(table.values))
     if not filled.any():
         raise InputError(f"{table.name} holds no values.")

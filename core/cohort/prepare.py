@@ -95,9 +95,9 @@ class Preparation:
             raise InputError(f"{self._file} has negative values, so its scale is not {scale}.")
         self._account.count(self._role, "negative values raised to 0", negative)
         values = np.maximum(rows.values, 0, out=rows.values) if negative else rows.values
-        if not (values > 0).any(axis=0).all():
+        if not any((part > 0).any(axis=0).all() for part in (values[:_BLOCK_ROWS], values)):
             raise InputError(f"{self._file} has a sample whose values are all 0; remove it.")
-        values /= size_factors(values)
+        values *= 1 / size_factors(values)
         if scale == "counts":
             enough = 4 * (values >= min_count).sum(axis=1, dtype=np.int32) >= values.shape[1]
             rows = self.drop(rows, enough, f"rows with low counts (--min-count {min_count:g})")

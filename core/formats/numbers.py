@@ -30,6 +30,8 @@ class AmbiguousNumberError(ValueError):
 
 def is_number(cell: str) -> bool:
     """Whether `cell` is a number in any style. Dates such as 1.3.2020 are not."""
+    if cell.replace(".", "", 1).isdecimal():
+        return True
     if not _NUMBER.fullmatch(cell):
         return False
     return cell.count(".") < 2 or bool(_GROUPED["."].fullmatch(cell.partition(",")[0]))

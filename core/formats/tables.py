@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -46,6 +47,7 @@ MAX_CELLS = 500_000_000
 LARGE = 1_000_000
 
 _SAMPLE_CELLS = 3_000
+_CONTENT = re.compile(r"[^!`]")  # not GEO's closing line, or a fence from Markdown
 
 _QUICK_MISSING = ["", "NA", "NaN", "nan", "NULL", "null"]
 
@@ -60,7 +62,9 @@ class Names(NamedTuple):
         return [self.distinct[code] for code in self.codes.tolist()]
 
     def where(self, test: Callable[[str], object]) -> NDArray[np.bool_]:
-        return np.array([bool(test(name)) for name in self.distinct], dtype=bool)[self.codes]
+        return np.fromiter(map(bool, map(test, self.distinct)), bool, len(self.distinct))[
+            self.codes
+        ]
 
     def take(self, rows: NDArray[np.bool_]) -> "Names":
         if rows.all():
@@ -162,7 +166,7 @@ class Table(ABC):
         filled = np.zeros(len(values), dtype=bool)
         for each in names:
             if not filled.all():
-                filled |= each.where(lambda name: name and not name.startswith(("!", "```")))
+                filled |= each.where(_CONTENT.match)
         filled[~filled] = ~np.isnan(values[~filled]).all(axis=1)
         if not filled.any():
             raise InputError(f"{self.name} has a header but no rows.")
