@@ -96,7 +96,9 @@ def check_file(target: Path, overwrite: bool) -> None:
 
 
 def _is_stream(target: Path) -> bool:
-    return target.exists() and not target.is_file()
+    return target.parent in (Path("/dev"), Path("/dev/fd")) or (
+        target.exists() and not target.is_file()
+    )
 
 
 @contextlib.contextmanager

@@ -122,7 +122,7 @@ def _add_motif(parent: Any, result: MotifResult, motif: Motif) -> None:
         parent, "motif", id=matrix.id, name=matrix.id, alt=matrix.name, width=matrix.width,
         sites=sites, ic=f"{bits:.1f}", re=f"{relative_entropy:.1f}",
         llr=round(sites * relative_entropy * np.log(2)), e_value=f"{matrix.evalue:.2e}",
-        bayes_threshold=f"{np.log2(sum(map(len, result.sequences.letters)) / sites):.2f}",
+        bayes_threshold=f"{np.log2(sum(map(len, result.sequences.letters)) / max(sites, 1)):.2f}",
         elapsed_time=0,
     )  # fmt: skip
     for tag, rows, style in (

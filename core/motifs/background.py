@@ -1,9 +1,10 @@
 """The Markov background: what a letter costs when it is not part of a site.
 
 Real sequences differ in composition, and one chain for them all turns that into false motifs. So
-unless an order is given, each sequence adapts the common chain in two steps: to its own letter
-frequencies, then to its own words of three. A letter is predicted from all the others but
-those just ahead of it, so that over any window the background is a proper distribution.
+unless an order is given, a letter is predicted by a mixture that shifts along the sequence: of the
+common chain; of that chain drawn toward the sequence's own letters and words of three; and of one
+that follows those words closely, for repeats. The sequence's own counts leave out the letters just
+ahead, so that over any window of that length the background is a proper distribution.
 """
 
 import math
@@ -92,6 +93,15 @@ def learn_background(corpus: Corpus, order: int | None, prior: float) -> Backgro
         smoothed = level + 4 * corpus.size * transitions
         transitions = smoothed / smoothed.sum(axis=-1, keepdims=True)
     return Background(order, transitions.reshape(-1, corpus.size), frequencies)
+
+
+def relearned(background: Background, teacher: Corpus, counts: Floats) -> Background:
+    """The background with the teacher's chain, tilted to the letter frequencies of `counts`."""
+    learned = learn_background(teacher, background.order, 1.0)
+    frequencies = (counts + 1) / (counts + 1).sum()
+    tilted = learned.transitions * frequencies / learned.frequencies
+    tilted /= tilted.sum(axis=1, keepdims=True)
+    return background._replace(transitions=tilted, frequencies=frequencies)
 
 
 @inplace_kernel

@@ -14,6 +14,7 @@ from motifmir.motifs.corpus import (
     GAP,
     Corpus,
     Mask,
+    hide,
     no_mask,
     pieces,
     places,
@@ -270,3 +271,11 @@ def site_letters(units: Corpus, model: Model, fit: Fit) -> Mask:
     mask, table = no_mask(units), table_of(fit.matrix, model.strands)
     _mark(units, table, fit.rate, scratch_for(units, model.strands), mask)
     return mask
+
+
+def hide_sites(corpus: Corpus, model: Model, fits: list[Fit]) -> Corpus:
+    """Whole sequences, with the likely sites of these fits unknown."""
+    units, mask = units_of(corpus, model), no_mask(corpus)
+    for fit in fits:
+        mask |= site_letters(units, model, fit)
+    return hide(corpus, mask)

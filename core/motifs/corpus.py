@@ -102,6 +102,17 @@ def subsample(corpus: Corpus, letters: int, rng: np.random.Generator) -> Corpus:
     return subset(corpus, np.sort(order[:count]))
 
 
+def compact(corpus: Corpus) -> Corpus:
+    """The same sequences in arrays of their own, so that a small subset is quick to change."""
+    copy = blank(corpus.lengths, corpus.size)
+    spans = corpus.lengths + GAP
+    places = np.arange(spans.sum()) + np.repeat(corpus.starts - copy.starts, spans)
+    copy.letters[: len(places)] = corpus.letters[places]
+    steps = np.full(len(copy.letters) + 1, BARRIER, np.int32)
+    steps[1 : len(places) + 1] = corpus.cost[places + 1] - corpus.cost[places]
+    return copy._replace(cost=np.cumsum(steps, out=steps), unknown=corpus.unknown)
+
+
 def blocks(corpus: Corpus) -> list[Corpus]:
     """Runs of units, each enough work to hand to a thread. They do not depend on the threads."""
     count = min(len(corpus.starts), 1 + int(corpus.lengths.sum()) // 100_000)

@@ -10,7 +10,7 @@ from motifmir.mcmc.chains import Workers
 from motifmir.mcmc.progress import progress_bar
 from motifmir.mcmc.seeds import stream
 from motifmir.mcmc.settings import Sampling
-from motifmir.motifs.candidates import Judge
+from motifmir.motifs.judge import Judge
 from motifmir.motifs.modes import Mode, prepare
 from motifmir.motifs.problem import pose
 from motifmir.motifs.result import MotifResult
@@ -64,9 +64,9 @@ def analyse(
     rng = stream(sampling.seed, SEARCH_STREAM)
     with Workers(sampling.thread_count) as workers:
         problem = pose(sequences, control, settings, account, rng, workers)
-        judge = Judge(problem, rng, workers)
+        judge = Judge.first(problem, rng, workers)
         with progress_bar("Searching", settings.motifs) as progress:
             candidates = Search(problem, judge, workers).run(settings.motifs, rng, progress)
-        modes = prepare(problem, candidates, settings.motifs, judge, workers)
+        modes = prepare(problem, candidates, settings.motifs, workers)
         provide_chains(modes, workers)
         return summarise(sequences, control, problem, modes, make_record(), workers)

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -43,8 +43,8 @@ class Pool:
     presence: float = 1.0
 
     def select(self, chosen: Integers) -> "Pool":
-        arrays = self.chains, self.counts, self.covered, self.widths, self.sites, self.offsets
-        return Pool(*(array[chosen] for array in arrays), self.width, self.presence)  # type: ignore[call-arg, arg-type]
+        arrays = {name: v[chosen] for name, v in vars(self).items() if isinstance(v, np.ndarray)}
+        return replace(self, **arrays)  # type: ignore[arg-type]
 
     def aligned_counts(self) -> Floats:
         """[draw, column, letter] in the motif's frame; NaN where a draw lacks the column."""
@@ -107,7 +107,7 @@ def _trimmed(pool: Pool, model: Model) -> Pool:
 
 
 def _reframed(pool: Pool, first: int, width: int) -> Pool:
-    return Pool(**{**vars(pool), "offsets": pool.offsets + first, "width": width})
+    return replace(pool, offsets=pool.offsets + first, width=width)
 
 
 def pool_draws(chains: list[Draws], burn_in: int) -> Pool:
@@ -128,32 +128,24 @@ def pool_draws(chains: list[Draws], burn_in: int) -> Pool:
     )
 
 
-def in_mode(pool: Pool, mode: Floats, sites: float, model: Model) -> Pool:
-    """The draws that hold this motif, in their commonest frame, less its uninformative ends.
+def stand_in(mode: Floats, sites: float, model: Model) -> Pool:
+    """The mode itself as the only draw, with no presence, for when the chains all left it."""
+    counts = np.zeros((1, model.max_width, mode.shape[1]))
+    counts[0, : len(mode)] = mode * sites
+    zero = np.zeros(1, np.int64)
+    covered = counts.sum(axis=1)
+    return Pool(zero, counts, covered, zero + len(mode), zero + round(sites), zero, len(mode), 0.0)
 
-    If the chains all left it, the mode itself stands in, with a presence of zero.
-    """
+
+def in_mode(pool: Pool, mode: Floats, sites: float, model: Model) -> Pool:
+    """The draws that hold this motif, in their commonest frame, less its uninformative ends."""
     offsets, fits = np.zeros(len(pool.chains), np.int64), np.zeros(len(pool.chains))
     matrices = pool.counts + model.prior
     _align(mode, matrices / matrices.sum(axis=2, keepdims=True), pool.widths, offsets, fits)
     held = np.flatnonzero((fits >= IN_MODE) & (pool.sites > 0))
     if not len(held):
-        counts = np.zeros_like(pool.counts[:1])
-        counts[0, : len(mode)] = mode * sites
-        one = np.ones(1, np.int64)
-        return Pool(
-            0 * one,
-            counts,
-            counts.sum(axis=1),
-            len(mode) * one,
-            round(sites) * one,
-            0 * one,
-            len(mode),
-            0.0,
-        )
-    pool = Pool(**{**vars(pool), "offsets": offsets, "presence": len(held) / len(fits)}).select(
-        held
-    )
+        return stand_in(mode, sites, model)
+    pool = replace(pool, offsets=offsets, presence=len(held) / len(fits)).select(held)
     frames = Counter(zip(pool.offsets.tolist(), pool.widths.tolist(), strict=True))
     offset, width = frames.most_common(1)[0][0]
     return _trimmed(_reframed(pool, -offset, width), model)

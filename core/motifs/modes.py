@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from motifmir.mcmc.chains import Workers
-from motifmir.motifs.background import letter_counts
-from motifmir.motifs.candidates import Candidate, Judge, choose
+from motifmir.motifs.background import letter_counts, with_background
+from motifmir.motifs.candidates import Candidate, choose, restates
 from motifmir.motifs.chain import Draws, Peak
 from motifmir.motifs.climb import climb, site_letters, units_of
 from motifmir.motifs.corpus import (
@@ -20,8 +20,15 @@ from motifmir.motifs.corpus import (
     subset,
     without_background,
 )
-from motifmir.motifs.draws import Agreement, Pool, agreement, in_mode, pool_draws
-from motifmir.motifs.likeness import is_copy
+from motifmir.motifs.draws import (
+    Agreement,
+    Pool,
+    agreement,
+    in_mode,
+    mean_matrix,
+    pool_draws,
+    stand_in,
+)
 from motifmir.motifs.model import ONE, Model
 from motifmir.motifs.problem import Problem
 
@@ -34,6 +41,7 @@ class Mode:
     model: Model
     corpus: Corpus  # every sequence, with the sites of better motifs hidden
     seen: Corpus  # the independent part of it, which the chains sample
+    earlier: list[Candidate]  # found before it
     chains: list[Draws] = field(default_factory=list)
     burn_in: int = 0
     peaks: list[Peak] = field(default_factory=list)  # one a chain, in the published model only
@@ -50,6 +58,9 @@ class Mode:
         fit = self.candidate.fit
         matrix = self.joint_mode.matrix if self.peaks else fit.matrix
         pool = in_mode(pool_draws(self.chains, self.burn_in), matrix, fit.sites, self.model)
+        both_strands = self.model.strands == 2
+        if restates(mean_matrix(pool, self.model), self.earlier, both_strands):
+            pool = stand_in(matrix, fit.sites, self.model)  # the chains fell into an earlier motif
         return pool, agreement(self.chains, self.burn_in, pool, self.model)
 
 
@@ -60,9 +71,7 @@ def _sampled_part(corpus: Corpus, model: Model) -> tuple[Corpus, Model]:
     return seen, model._replace(totals=letter_counts(seen))
 
 
-def prepare(
-    problem: Problem, found: list[Candidate], wanted: int, judge: Judge, workers: Workers
-) -> list[Mode]:
+def prepare(problem: Problem, found: list[Candidate], wanted: int, workers: Workers) -> list[Mode]:
     """Choose among the candidates, in the order found, and weigh them again on all of the input.
 
     Each is sampled with earlier finds hidden, as the search saw it, or it would drift into them.
@@ -73,30 +82,35 @@ def prepare(
         zip(found, workers.map(lambda c: site_letters(units, model, c.fit), found), strict=True)
     )
 
-    def hiding(others: list[Candidate], more: Mask) -> Corpus:
-        return hide(problem.corpus, functools.reduce(np.logical_or, map(masks.get, others), more))
+    def costed(candidate: Candidate) -> Corpus:
+        background = candidate.judge.background
+        if background is problem.background:
+            return problem.corpus
+        return with_background(problem.corpus, background, workers)
 
-    def refit(candidate: Candidate) -> Mode | None:
-        corpus = hiding(chosen[: chosen.index(candidate)], no_mask(units))
-        is_family = candidate.score == -math.inf
-        evidence = corpus if is_family else hiding(found[: found.index(candidate)], problem.copied)
+    def hiding(corpus: Corpus, others: list[Candidate], more: Mask) -> Corpus:
+        return hide(corpus, functools.reduce(np.logical_or, (masks[c] for c in others), more))
+
+    def refit(task: tuple[Candidate, Corpus]) -> Mode | None:
+        candidate, whole = task
+        earlier, is_family = found[: found.index(candidate)], candidate.score == -math.inf
+        corpus = hiding(whole, chosen[: chosen.index(candidate)], no_mask(whole))
+        evidence = corpus if is_family else hiding(whole, earlier, problem.copied)
         seen, own_model = _sampled_part(evidence, model)
         if not len(seen.starts):
             return None
         own_units = units_of(seen, model)
         steps = "hhhhpc" if seen.lengths.sum() < 250_000 else "hp"
         fit = climb(own_units, model, candidate.fit, steps)
-        if is_copy(
-            fit.matrix, [c.fit.matrix for c in chosen if c is not candidate], problem.both_strands
-        ):
+        if restates(fit.matrix, earlier, problem.both_strands):
             fit = climb(own_units, model, candidate.fit, "p")._replace(matrix=candidate.fit.matrix)
-        judged = judge(own_units, fit)
+        judged = Candidate.weighed(candidate.judge, own_units, fit)
         judged = replace(
             judged, flag=candidate.flag, score=-math.inf if is_family else judged.score
         )
         if model.draws_background:
             corpus, seen = without_background(corpus), without_background(seen)
-        return Mode(judged, own_model, corpus, seen)
+        return Mode(judged, own_model, corpus, seen, earlier)
 
-    modes = workers.map(refit, chosen)
+    modes = workers.map(refit, [(candidate, costed(candidate)) for candidate in chosen])
     return sorted((mode for mode in modes if mode), key=lambda mode: mode.candidate.rank)

@@ -12,18 +12,18 @@ from motifmir.motifs.background import (
     adapted,
     learn_background,
     letter_counts,
+    relearned,
     with_background,
 )
-from motifmir.motifs.corpus import Corpus, Mask, encode, hide, longest_stretches, pieces
+from motifmir.motifs.corpus import Corpus, Mask, encode, hide, longest_stretches
 from motifmir.motifs.duplicates import copied_letters, find_copies
-from motifmir.motifs.enrichment import PIECE
 from motifmir.motifs.model import ONE, Model
 from motifmir.motifs.repeats import tandem_repeats
 from motifmir.motifs.settings import MAX_PROTEIN_ORDER, SITE_MODELS, MotifSettings
 from motifmir.motifs.windows import Integers
 from motifmir.sequences.records import SequenceSet
 
-MAX_LETTERS = 200_000_000
+MAX_LETTERS = 100_000_000
 #: β for each letter. Proteins spread the same total by letter frequency.
 NUCLEOTIDE_PRIOR, PROTEIN_PRIOR = 0.5, 0.2
 
@@ -38,7 +38,7 @@ class Problem:
     copied: Mask  # the letters that are not independent evidence
     independent: Corpus  # the corpus with those hidden
     repeats: list[bytes]  # the commonest tandem repeats
-    control: Corpus | None  # in pieces
+    control: Corpus | None  # with its own background, and its copies hidden
 
 
 def _width_range(corpus: Corpus, settings: MotifSettings, account: Account) -> tuple[int, int]:
@@ -60,7 +60,7 @@ def _width_range(corpus: Corpus, settings: MotifSettings, account: Account) -> t
     return narrowest, widest
 
 
-def _without_copies(
+def _evidence(
     sequences: SequenceSet,
     corpus: Corpus,
     model: Model,
@@ -68,6 +68,7 @@ def _without_copies(
     account: Account,
     role: str,
 ) -> tuple[Integers, Mask]:
+    """The copies in a set of sequences, and the letters to hide because of them."""
     copies = find_copies(corpus, sequences.letters, 1 + both_strands, model.max_width)
     copied = copied_letters(corpus, copies)
     account.count(role, "duplicated stretches not counted as evidence", len(copies))
@@ -75,13 +76,47 @@ def _without_copies(
         # Hiding part of a sequence could force its site elsewhere, so it is all or nothing.
         mostly = 2 * hide(corpus, copied).unknown > corpus.lengths + corpus.unknown
         copied = copied_letters(corpus, np.column_stack([corpus.starts, corpus.lengths])[mostly])
-    return copies, copied
-
-
-def _report_gc(corpus: Corpus, account: Account, role: str) -> None:
     if corpus.size == 4:
         counts = letter_counts(corpus)
         account.count(role, "percent GC", round(100 * float(counts[1:3].sum() / counts.sum()), 1))
+    return copies, copied
+
+
+def _check(
+    sequences: SequenceSet, control: SequenceSet | None, settings: MotifSettings, account: Account
+) -> None:
+    if sequences.alphabet == "protein":
+        require(
+            settings.strands != "both" and not settings.palindromes,
+            "Proteins have one strand and no palindromes.",
+        )
+        require(
+            (settings.background_order or 0) <= MAX_PROTEIN_ORDER,
+            f"--background-order is at most {MAX_PROTEIN_ORDER} for proteins.",
+        )
+    for role, given in (("sequences", sequences), ("control", control)):
+        if given and sum(map(len, given.letters)) > MAX_LETTERS:
+            raise InputError(
+                f"{account[role].file or role} has over {MAX_LETTERS:,} letters; "
+                "choose the strongest peaks with --top, or narrow them with --window."
+            )
+
+
+def _model(
+    corpus: Corpus, settings: MotifSettings, both_strands: bool, controlled: bool, account: Account
+) -> Model:
+    totals, protein = letter_counts(corpus), corpus.size != 4
+    shares = (totals + 1) / (totals + 1).mean() if protein else np.ones(4)
+    return Model(
+        SITE_MODELS.index(settings.sites),
+        2 if both_strands and not settings.palindromes else 1,
+        bool(settings.palindromes),
+        *_width_range(corpus, settings, account),
+        shares * (settings.motif_prior or (PROTEIN_PRIOR if protein else NUCLEOTIDE_PRIOR)),
+        settings.background_order == 0 and not controlled,
+        np.full(corpus.size, float(settings.background_prior)),
+        totals,
+    )
 
 
 def pose(
@@ -92,73 +127,35 @@ def pose(
     rng: np.random.Generator,
     workers: Workers,
 ) -> Problem:
-    protein = sequences.alphabet == "protein"
-    require(
-        not (protein and (settings.strands == "both" or settings.palindromes)),
-        "Proteins have one strand and no palindromes.",
-    )
-    require(
-        not protein or (settings.background_order or 0) <= MAX_PROTEIN_ORDER,
-        f"--background-order is at most {MAX_PROTEIN_ORDER} for proteins.",
-    )
-    for role, given in (("sequences", sequences), ("control", control)):
-        if given and sum(map(len, given.letters)) > MAX_LETTERS:
-            raise InputError(
-                f"{account[role].file or role} has over {MAX_LETTERS:,} letters; "
-                "choose the strongest peaks with --top, or narrow them with --window."
-            )
-    both_strands = settings.strands == "both" or (
-        not settings.strands and sequences.alphabet == "dna"
-    )
+    _check(sequences, control, settings, account)
+    both = settings.strands == "both" or (not settings.strands and sequences.alphabet == "dna")
     corpus = encode(sequences.letters, sequences.alphabet)
-    totals = letter_counts(corpus)
-    shares = (totals + 1) / (totals + 1).mean() if protein else np.ones(4)
-    model = Model(
-        SITE_MODELS.index(settings.sites),
-        2 if both_strands and not settings.palindromes else 1,
-        bool(settings.palindromes),
-        *_width_range(corpus, settings, account),
-        shares * (settings.motif_prior or (PROTEIN_PRIOR if protein else NUCLEOTIDE_PRIOR)),
-        settings.background_order == 0 and control is None,
-        np.full(corpus.size, float(settings.background_prior)),
-        totals,
-    )
-    copies, copied = _without_copies(sequences, corpus, model, both_strands, account, "sequences")
-    _report_gc(corpus, account, "sequences")
+    model = _model(corpus, settings, both, control is not None, account)
+    copies, copied = _evidence(sequences, corpus, model, both, account, "sequences")
     teacher = independent = hide(corpus, copied)
+    in_repeats, repeats = tandem_repeats(independent)
     if control is not None:
         teacher = encode(control.letters, control.alphabet)
-        _report_gc(teacher, account, "control")
-        teacher = hide(
-            teacher, _without_copies(control, teacher, model, both_strands, account, "control")[1]
-        )
-    in_repeats, repeats = tandem_repeats(independent)
-    if settings.background_order is None:
-        # Repeats would bend the chain away from all the other letters.
-        ordinary = hide(independent, in_repeats)
-        lesson = ordinary if control is None else hide(teacher, tandem_repeats(teacher)[0])
-        background = adapted(
-            learn_background(lesson, None, settings.background_prior), independent, rng
-        )
-    else:
-        background = learn_background(teacher, settings.background_order, settings.background_prior)
-    adapts = settings.background_order is None
+        teacher = hide(teacher, _evidence(control, teacher, model, both, account, "control")[1])
+        in_repeats = tandem_repeats(teacher)[0]
+    order, prior = settings.background_order, settings.background_prior
+    # Repeats would bend the chain away from all the other letters.
+    lesson = hide(teacher, in_repeats) if order is None else teacher
+    background = learn_background(lesson, order, prior)
+    if control is not None:
+        # Controls of another GC content must not make the input's own look like a motif.
+        background = relearned(background, lesson, model.totals)
+    if order is None:
+        background = adapted(background, independent, rng)
     account.transformed(
         "sequences" if control is None else "control",
-        f"background of order {background.order}" + ", adapted to each sequence" * adapts,
+        f"background of order {background.order}" + ", adapted to each sequence" * (order is None),
     )
-    controls = (
-        None if control is None else pieces(with_background(teacher, background, workers), PIECE)
-    )
+    controls = None
+    if control is not None:
+        own = relearned(background, lesson, letter_counts(lesson))
+        controls = with_background(teacher, own, workers)
     corpus = with_background(corpus, background, workers)
     return Problem(
-        corpus,
-        model,
-        both_strands,
-        background,
-        copies,
-        copied,
-        hide(corpus, copied),
-        repeats,
-        controls,
+        corpus, model, both, background, copies, copied, hide(corpus, copied), repeats, controls
     )

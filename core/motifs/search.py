@@ -1,17 +1,18 @@
 """Finding the modes worth sampling: many short climbs, fewer long ones, then hide and repeat."""
 
-import functools
 from dataclasses import replace
 
 import numpy as np
 
 from motifmir.mcmc.chains import Workers
 from motifmir.mcmc.progress import Advance
-from motifmir.motifs.candidates import DUPLICATED, SIMPLE_REPEAT, Candidate, Judge
-from motifmir.motifs.climb import Fit, climb, site_letters, units_of
-from motifmir.motifs.corpus import Corpus, hide, subsample, subset
+from motifmir.motifs.background import with_background
+from motifmir.motifs.candidates import Candidate, restates
+from motifmir.motifs.climb import Fit, climb, hide_sites, units_of
+from motifmir.motifs.corpus import Corpus, compact, subsample
 from motifmir.motifs.duplicates import most_copied
-from motifmir.motifs.likeness import SAME_MOTIF, is_copy, is_simple_repeat
+from motifmir.motifs.judge import DUPLICATED, SIMPLE_REPEAT, Judge
+from motifmir.motifs.likeness import is_copy, is_simple_repeat
 from motifmir.motifs.model import ANY, ONE, normalise
 from motifmir.motifs.problem import Problem
 from motifmir.motifs.windows import Floats
@@ -24,11 +25,12 @@ SPARE_ROUNDS = 2
 _SEMIFINALISTS, _FINALISTS = 10, 4
 #: Two climbs are on their way to one mode when they are this alike.
 _SAME_MODE = 0.9
+_FAINT_SCORE = 60
 _FEWEST_COPIES, _REPEAT_SEEDS = 3, 4
 
 # Each family of patterns, with the number of seeds that it provides.
 _NUCLEOTIDE_FAMILIES = (
-    ([Pattern(5, 0, 5, 0.65)], 14),
+    ([Pattern(5, 0, 5, 0.65)], 20),
     ([Pattern(4, 0, 4, 0.9)], 12),
     ([Pattern(3, 0, 3, 0.94)], 4),
     ([Pattern(4, gap, 4, 0.75) for gap in (2, 4, 6, 8, 11)], 6),
@@ -90,44 +92,45 @@ class Search:
     def _climb_all(self, corpus: Corpus, fits: list[Fit], steps: str) -> list[Fit]:
         return self.workers.map(lambda fit: climb(corpus, self.model, fit, steps), fits)
 
-    def _is_copy(self, fit: Fit, others: list[Fit], least: float = SAME_MOTIF) -> bool:
-        matrices = [other.matrix for other in others]
-        return is_copy(fit.matrix, matrices, self.problem.both_strands, least)
-
-    def _best_distinct(self, fits: list[Fit], count: int, found: list[Fit]) -> list[Fit]:
+    def _best_distinct(self, fits: list[Fit], count: int, found: list[Candidate]) -> list[Fit]:
         kept: list[Fit] = []
+        both = self.problem.both_strands
         for fit in sorted(fits, key=lambda fit: -fit.score):
             if len(kept) == count:
                 break
-            if not self._is_copy(fit, kept, _SAME_MODE) and not self._is_copy(fit, found):
+            same_mode = is_copy(fit.matrix, [other.matrix for other in kept], both, _SAME_MODE)
+            if not same_mode and not restates(fit.matrix, found, both):
                 kept.append(fit)
         return kept
 
-    def _round(self, trial: Corpus, found: list[Fit], rng: np.random.Generator) -> list[Candidate]:
+    def _round(
+        self, trial: Corpus, found: list[Candidate], rng: np.random.Generator
+    ) -> tuple[list[Fit], Fit]:
+        """The best new modes, and the best of all, which may be what is left of an earlier one."""
         scout = subsample(trial, SCOUT_LETTERS, rng)
         families = self._seeds(trial)
         seeds = [seed for family in families for seed in family]
         least = SHARE_OF_BEST * max((seed.excess for seed in seeds), default=0)
         starts = [fit for seed in seeds if seed.excess >= least for fit in self._starts(seed)]
-        starts += self.runners_up
         # With no word in excess, as in a few very short sequences, any start is as good.
         starts = starts or [self._framed(rng.dirichlet(np.ones(trial.size), 6), 0)]
-        early = self._best_distinct(self._climb_all(scout, starts, "phhhp"), _SEMIFINALISTS, found)
-        fits = self._best_distinct(self._climb_all(scout, early, "hhghhhghp"), _FINALISTS, found)
-        fits = self._climb_all(scout, fits, "hhghhhthhtpp")
+        fits = self._climb_all(scout, starts + self.runners_up, "phhhp")
+        strongest = max(fits, key=lambda fit: fit.score)
+        for count, steps in ((_SEMIFINALISTS, "hhghhhghp"), (_FINALISTS, "hhghhhthhtpp")):
+            fits = self._climb_all(scout, self._best_distinct(fits, count, found), steps)
+            strongest = max([strongest, *fits], key=lambda fit: fit.score)
         if len(scout.starts) < len(trial.starts):
             # A motif too rare to show in the scout's letters still stands out among the words.
             rare = [self._starts(seeds[0])[0] for seeds in families[:2] if seeds]
             fits = self._best_distinct(self._climb_all(trial, fits + rare, "htp"), 2, found)
             fits = self._climb_all(trial, fits, "htp")
-        # The long climbs can all end on what is left of an earlier motif; the short ones did not.
-        finalists = self._best_distinct(fits, _FINALISTS, found) or self._best_distinct(
-            self._climb_all(trial, early[-_FINALISTS:], "tp"), _FINALISTS, found
-        )
-        self.runners_up = finalists[1:]
-        return self.workers.map(lambda fit: self.judge(trial, fit), finalists)
+        else:
+            # A faint, wide motif is slow to find its ends.
+            faint = [fit for fit in fits if 0 < fit.score < _FAINT_SCORE]
+            fits += self._climb_all(trial, faint[:2], "ghhhghhhghhhthhtp")
+        return self._best_distinct(fits, _FINALISTS, found), strongest
 
-    def _largest_family(self, found: list[Fit]) -> list[Candidate]:
+    def _largest_family(self, found: list[Candidate]) -> list[Candidate]:
         """The stretch with the most copies, which the rounds cannot see, as a flagged motif."""
         corpus, copies = self.problem.corpus, self.problem.copies
         middle, count = most_copied(copies) if len(copies) else (0, 0)
@@ -135,9 +138,10 @@ class Search:
             return []
         letters = corpus.letters[max(0, middle - 6) : middle + 6]
         fit = climb(self.judge.sample, self.model, self._spelled(letters.tobytes()), "pgpgtp")
-        if self._is_copy(fit, found):
+        if is_copy(fit.matrix, [c.fit.matrix for c in found], self.problem.both_strands):
             return []
-        return [replace(self.judge(self.judge.sample, fit), score=-np.inf, flag=DUPLICATED)]
+        candidate = Candidate.weighed(self.judge, self.judge.sample, fit)
+        return [replace(candidate, score=-np.inf, flag=DUPLICATED)]
 
     def _repeats(self, trial: Corpus) -> list[Candidate]:
         """Significant tandem repeats. Left in, they would blend into every vague motif."""
@@ -148,30 +152,41 @@ class Search:
         fits = [
             fit for fit in self._best_distinct(fits, len(fits), []) if is_simple_repeat(fit.matrix)
         ]
-        judged = self.workers.map(lambda fit: self.judge(trial, fit), fits)
+        judged = self._weigh_all(trial, fits)
         return [replace(each, flag=SIMPLE_REPEAT) for each in judged if each.exists]
 
-    def _without(self, trial: Corpus, candidate: Candidate) -> Corpus:
-        trial = hide(trial, site_letters(trial, self.model, candidate.fit))
-        return subset(trial, trial.unknown < trial.lengths)
+    def _weigh_all(self, trial: Corpus, fits: list[Fit]) -> list[Candidate]:
+        return self.workers.map(lambda fit: Candidate.weighed(self.judge, trial, fit), fits)
+
+    def _best(self, trial: Corpus, finalists: list[Fit]) -> Candidate:
+        best, *others = sorted(self._weigh_all(trial, finalists), key=lambda each: each.log_evalue)
+        self.runners_up = [candidate.fit for candidate in others]
+        return replace(best, flag=self.judge.flag(best.fit, best.exists))
+
+    def _hide(self, sequences: Corpus, fits: list[Fit], rng: np.random.Generator) -> Corpus:
+        """Take the fits' sites out of the sequences, the background and the judging."""
+        before, self.judge = self.judge, self.judge.without(fits, rng, self.workers)
+        sequences = hide_sites(sequences, self.model, fits)
+        if self.judge.background is before.background:
+            return sequences
+        return with_background(sequences, self.judge.background, self.workers)
 
     def run(self, wanted: int, rng: np.random.Generator, progress: Advance) -> list[Candidate]:
         """The best mode, then the best once its sites are hidden, and so on."""
-        trial = subsample(units_of(self.problem.independent, self.model), TRIAL_LETTERS, rng)
-        candidates = self._repeats(trial)
-        trial = functools.reduce(self._without, candidates, trial)
-        useful = 0
+        sequences = compact(subsample(self.problem.independent, TRIAL_LETTERS, rng))
+        found = self._repeats(units_of(sequences, self.model))
+        to_hide = [repeat.fit for repeat in found]
         for _ in range(wanted + SPARE_ROUNDS):
-            finalists = (
-                self._round(trial, [c.fit for c in candidates], rng) if len(trial.starts) else []
-            )
-            if not finalists:
+            sequences = self._hide(sequences, to_hide, rng) if to_hide else sequences
+            trial = subsample(units_of(sequences, self.model), TRIAL_LETTERS, rng)
+            if not len(trial.starts):
                 break
-            best = self.judge.flagged(min(finalists, key=lambda candidate: candidate.log_evalue))
-            candidates.append(best)
-            useful += not best.distracts
-            progress(not best.distracts)
-            if useful == wanted:
+            finalists, strongest = self._round(trial, found, rng)
+            to_hide = [strongest] * restates(strongest.matrix, found, self.problem.both_strands)
+            if finalists:
+                found.append(self._best(trial, finalists))
+                to_hide.append(found[-1].fit)
+                progress(not found[-1].distracts)
+            if sum(not candidate.distracts for candidate in found) == wanted:
                 break
-            trial = self._without(trial, best)
-        return candidates + self._largest_family([c.fit for c in candidates])
+        return found + self._largest_family(found)

@@ -23,8 +23,8 @@ from motifmir.sequences.records import SequenceSet
 
 
 def _background(problem: Problem, modes: list[Mode]) -> Floats:
-    """The posterior mean frequencies outside the best motif's sites, or in the controls."""
-    if problem.control is not None or not modes:
+    """The posterior mean frequencies outside the best motif's sites."""
+    if not modes:
         return problem.background.frequencies
     best = modes[0]
     covered = pool_draws(best.chains, best.burn_in).covered

@@ -134,8 +134,12 @@ def state_of(chain):
     state, starts = chain.state, chain.corpus.starts.tolist()
     positions, strands = state.positions.tolist(), state.strands.tolist()
     return int(state.width[0]), tuple(
-        tuple((positions[slot] - start, strands[slot]) for slot in reversed(range(first, first + n)))
-        for start, first, n in zip(starts, state.first_slot.tolist(), state.filled.tolist(), strict=False)
+        tuple(
+            (positions[slot] - start, strands[slot]) for slot in reversed(range(first, first + n))
+        )
+        for start, first, n in zip(
+            starts, state.first_slot.tolist(), state.filled.tolist(), strict=False
+        )
     )
 
 

@@ -30,10 +30,14 @@ CASES = {
     "zero or one": Tiny(SEQUENCES, "zero-or-one", 2),
     "widths": Tiny(SEQUENCES, widths=(2, 5)),
     "widths, zero or one, Markov": Tiny(SEQUENCES, "zero-or-one", 2, widths=(2, 5), alpha=None),
-    "unknown letters": Tiny(("ACGNACGT", "CACGN", "TACG"), "zero-or-one", widths=(2, 3), alpha=None),
+    "unknown letters": Tiny(
+        ("ACGNACGT", "CACGN", "TACG"), "zero-or-one", widths=(2, 3), alpha=None
+    ),
     "any": Tiny(("ACGACGT", "CGTAC"), "any", 2, widths=(2, 3)),
     "any, Markov": Tiny(("ACGNACGT", "ACACA"), "any", widths=(2, 4), alpha=None),
-    "palindromes": Tiny(("AACGTC", "CACGT", "TACGTA"), "zero-or-one", palindrome=True, widths=(2, 5)),
+    "palindromes": Tiny(
+        ("AACGTC", "CACGT", "TACGTA"), "zero-or-one", palindrome=True, widths=(2, 5)
+    ),
     "protein": Tiny(("MKWVY", "KWVA", "GKWLY"), "zero-or-one", widths=(2, 3), beta=0.2, **PROTEIN),
 }
 
