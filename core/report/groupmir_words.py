@@ -96,7 +96,7 @@ def _agreement(result: GroupMirResult) -> Check:
     )
     rhats, chains = list(convergence["rhat"].values()), len(convergence["chains"])
     figures = (
-        f"After {sweeps}, R-hat is {decimal(max(rhats) if all(rhats) else None)} (at most "
+        f"After {sweeps}, R-hat is {decimal(max(rhats) if all(rhats) else None, 3)} (at most "
         f"{MAX_RHAT} is wanted) and the error of pair probabilities is "
         f"{decimal(convergence['edge_error'], 3)} (at most {MAX_EDGE_ERROR})."
     )

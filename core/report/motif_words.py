@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from motifmir.matching.library import jaspar
 from motifmir.motifs.result import Motif, MotifResult
 from motifmir.motifs.settings import SIGNIFICANCE
 from motifmir.report.page import CAUTION, GOOD, NOTE, Check, Finding
@@ -218,5 +219,7 @@ def motif_methods(result: MotifResult) -> str:
         f"the search{' and requires enrichment over the controls' * controlled}."
     )
     if any(motif.match for motif in result.motifs):
-        text += " They were named by comparison with JASPAR 2026 CORE (CC BY 4.0)."
+        text += (
+            f" They were named by comparison with {jaspar(settings['taxon']).title} (CC BY 4.0)."
+        )
     return text

@@ -28,7 +28,7 @@ from motifmir.report.scene import (
 from motifmir.report.wording import counted
 
 MOST_EDGES, PANEL_GENES, PANEL_MIRNAS = 3000, 24, 8
-_LEAST_FONT, _LEAST_PIE, _LEAST_NAMED_SCALE = 9.5, 4, 0.4
+_LEAST_FONT, _LEAST_PIE, _LEAST_NAMED_SCALE = 9.0, 4, 0.4
 _WIDTH, _PANEL_WIDTH, _HEIGHT, _KEY, _MARGIN = 1040, 500, 1100, 30, 14
 # A few sizes, so that panels share their letters and pies.
 _PANEL_SCALES = (0.9, 0.825, 0.75)
@@ -42,8 +42,10 @@ def network_figure(network: Network) -> tuple[Figure, str]:
         text = f"No pair reaches probability {network.attributes['threshold']:g}."
         return Figure("network", text, 360, 60, [Label(180, 30, text, 0.5, 15, INK)]), omitted
     if len(network.edges) > MOST_EDGES:
-        omitted = f" Only the {MOST_EDGES:,} most probable pairs are drawn."
-        edges = network.edges.nlargest(MOST_EDGES, "probability")
+        omitted = f" Only {MOST_EDGES:,} are drawn: the most probable of each group."
+        edges = network.edges.sort_values("probability", ascending=False, kind="stable")
+        ranks = edges.groupby("main_group", dropna=False).cumcount()
+        edges = edges.iloc[np.argsort(ranks.to_numpy(), kind="stable")[:MOST_EDGES]]
         network = arrange(replace(network, edges=edges))
     extent = np.ptp(_corners(network), axis=0)
     scale = min(0.9, (_WIDTH - 2 * _MARGIN) / extent[0], _HEIGHT / extent[1])

@@ -45,9 +45,11 @@ def decimal(value: float | None, places: int = 2) -> str:
 
 
 def from_log(log_value: float) -> str:
-    """Two figures of a p-value or E-value, however small."""
+    """Two figures of a p-value or E-value, however small. A large one is only large."""
     power = log_value / math.log(10)
-    if -3 <= power < 3:
+    if power > 3:
+        return ">\xa01000"
+    if power >= -3:
         return f"{float(f'{10**power:.2g}'):g}"
     mantissa, carry = f"{10 ** (power % 1):.1e}".split("e")
     return f"{mantissa}e{math.floor(power) + int(carry)}"
