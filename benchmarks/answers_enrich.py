@@ -81,7 +81,7 @@ def calibration(tests: TermTests, sizes: Sequence[int]) -> None:
 
 
 def main() -> None:
-    cohort = load_real("brca191")
+    cohort, _ = load_real("brca191")
     result = find_groups(cohort, GroupMirSettings(), Sampling())
     confident, lists = (
         result.groups["group"][result.groups["probability"] >= CONFIDENT],

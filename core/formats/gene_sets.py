@@ -1,6 +1,7 @@
 """Gene sets: GMT, tables of term and gene, and GO annotations (GAF) with their ontology (OBO)."""
 
 import csv
+import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -100,24 +101,26 @@ def _parse_gmt(text: str, name: str) -> GeneSets:
     return sets
 
 
-def _parse_gaf(text: str, name: str, ontology: Ontology, account: Account) -> GeneSets:
+def _parse_gaf(data: bytes, name: str, ontology: Ontology, account: Account) -> GeneSets:
     sets = GeneSets(name, {}, ontology.names, ontology)
     others: dict[str, set[str]] = {}
-    unknown, negated = set(), 0
-    for number, line in enumerate(text.split("\n"), 1):
+    unknown, negated, product = set(), 0, []
+    for number, line in enumerate(io.TextIOWrapper(io.BytesIO(data), "utf-8"), 1):
         if "GO:" not in line or line.startswith(("!", '"!')):
             continue
-        cells = line.split("\t")
+        cells = line.replace('"', "").split("\t", 11)
         if len(cells) < _GAF_COLUMNS:
             raise InputError(f"{name}, line {number}: it has {len(cells)} of GAF's 17 columns.")
-        _, identifier, symbol, qualifier, written, _, evidence = (c.strip(' "') for c in cells[:7])
-        if qualifier.upper().startswith("NOT") or "|NOT" in qualifier or evidence == "ND":
+        if "NOT" in cells[3].upper() or cells[6] == "ND":
             negated += 1
-        elif (term := ontology.current.get(written)) is None:
-            unknown.add(written)
+        elif (term := ontology.current.get(cells[4].strip())) is None:
+            unknown.add(cells[4])
         else:
-            sets.genes.setdefault(term, set()).add(symbol := symbol or identifier)
-            others.setdefault(symbol, set()).update([identifier, *cells[10:11]])
+            if cells[1:3] != product:  # a gene's lines usually come together
+                product = cells[1:3]
+                symbol = cells[2].strip() or cells[1].strip()
+                others.setdefault(symbol, set()).update([cells[1], *cells[10:11]])
+            sets.genes.setdefault(term, set()).add(symbol)
     account.count(ROLE, "annotations that say NOT or no data left out", negated)
     if unknown:
         account.warn(
@@ -127,7 +130,7 @@ def _parse_gaf(text: str, name: str, ontology: Ontology, account: Account) -> Ge
     owners: dict[str, set[str]] = {}
     for symbol, written_names in others.items():
         for alias in "|".join(written_names).split("|"):
-            owners.setdefault(alias.strip(' "'), set()).add(symbol)
+            owners.setdefault(alias.strip(), set()).add(symbol)
     for alias, symbols in owners.items():
         if alias and len(symbols) == 1 and alias not in others:
             sets.aliases[alias] = symbols.pop()
@@ -143,15 +146,15 @@ def read_gene_sets(
     account.add_file(ROLE, path)
     if is_workbook(data):
         data, _ = largest_sheet(data, str(path))
-    text = as_utf8(data, str(path)).decode()
-    head = text[:1_000_000]
+    data = as_utf8(data, str(path))
+    head = data[:1_000_000].decode(errors="ignore")
     if "\n[Term]" in head:
         raise InputError(
             f"{path} is an ontology; give it as --ontology, with a GAF as --gene-sets."
         )
     terms = None if ontology is None else read_ontology(Path(ontology), account)
     if not _GAF_ROW.search(head):
-        sets = _parse_gmt(text, str(path))
+        sets = _parse_gmt(data.decode(), str(path))
         if terms:
             if terms.current.keys().isdisjoint(sets.genes):
                 raise InputError(f"{ontology} has none of the terms in {path}; drop --ontology.")
@@ -159,7 +162,7 @@ def read_gene_sets(
             for term, genes in written.genes.items():
                 sets.genes.setdefault(terms.current.get(term, term), set()).update(genes)
     elif terms:
-        sets = _parse_gaf(text, str(path), terms, account)
+        sets = _parse_gaf(data, str(path), terms, account)
     else:
         raise InputError(
             f"{path} is a GAF, which lists only each gene's most specific terms. "
