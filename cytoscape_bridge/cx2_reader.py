@@ -14,7 +14,7 @@ from motifmir.cytoscape_bridge.columns import (
     NODE_TYPES,
     TERMS_PREFIX,
 )
-from motifmir.cytoscape_bridge.cx2 import Document, elements
+from motifmir.cytoscape_bridge.cx2 import Document, elements, for_desktop
 from motifmir.errors import InputError
 from motifmir.formats.files import read_utf8
 from motifmir.network.graph import Network, list_column
@@ -41,7 +41,8 @@ def read_cx2(path: Path) -> Document:
     if isinstance(document, dict) and "elements" in document:
         raise InputError(f"{path} is Cytoscape.js JSON. Use the CX2 file of the same result.")
     try:
-        parts = (elements(document, aspect) for aspect in ("nodes", "edges", "visualProperties"))
+        sent = for_desktop(document)
+        parts = (elements(sent, aspect) for aspect in ("nodes", "edges", "networkAttributes"))
         whole = (
             "CXVersion" in document[0]
             and elements(document, "status")[-1]["success"]
@@ -55,8 +56,7 @@ def read_cx2(path: Path) -> Document:
 
 
 def attributes_of(document: Document) -> dict[str, Any]:
-    first = next(iter(elements(document, "networkAttributes")), None)
-    return dict(first) if isinstance(first, dict) else {}
+    return dict(next(iter(elements(document, "networkAttributes")), {}))
 
 
 def network_of(document: Document) -> Network:

@@ -23,7 +23,8 @@ from motifmir.cytoscape_bridge.styles import (
     choose_style,
     style_rules,
 )
-from motifmir.network.graph import Network
+from motifmir.network.graph import SOURCE_KINDS, Network
+from motifmir.network.layout import NODE_SIZE
 
 _NODE_PROPERTIES = {
     "NODE_SHAPE": "shape",
@@ -67,7 +68,8 @@ def cyjs_bytes(network: Network, style: str | None = None) -> bytes:
                 look[f"pie-{number}-background-color"] = colour
                 look[f"pie-{number}-background-size"] = round(100 / len(colours), 3)
     for node, discs in _carriers(network).items():
-        node_looks[node] |= _backdrop(discs, *network.nodes.loc[node, ["x", "y"]])
+        x, y, kind = network.nodes.loc[node, ["x", "y", "kind"]]
+        node_looks[node] |= _backdrop(discs, x, y, square=kind in SOURCE_KINDS)
     data = {name: column for name, column in tables.nodes.items() if name not in ("chart", "slice")}
     nodes = [
         {"data": {"id": name} | row, "position": {"x": x, "y": y}, "style": look}
@@ -125,7 +127,7 @@ def _carriers(network: Network) -> dict[int, list[Any]]:
     return carriers
 
 
-def _backdrop(discs: list[Any], x: float, y: float) -> dict[str, Any]:
+def _backdrop(discs: list[Any], x: float, y: float, square: bool) -> dict[str, Any]:
     """Properties that draw these discs around the node at `x`, `y`."""
     reach = 2 + int(max(max(abs(disc.x - x), abs(disc.y - y)) + disc.radius for disc in discs))
     shapes = "".join(
@@ -136,10 +138,19 @@ def _backdrop(discs: list[Any], x: float, y: float) -> dict[str, Any]:
         f"{html.escape(disc.group)}</text>"
         for disc in discs
     )
-    side = 2 * reach
+    side, half = 2 * reach, NODE_SIZE / 2
+    # The image lies over the node's fill, so it has a hole there.
+    hole = (
+        f"M{x - half} {y - half}h{NODE_SIZE}v{NODE_SIZE}h-{NODE_SIZE}z"
+        if square
+        else f"M{x - half} {y}a1 1 0 0 0 {NODE_SIZE} 0a1 1 0 0 0 -{NODE_SIZE} 0z"
+    )
+    frame = f"M{x - reach} {y - reach}h{side}v{side}h-{side}z"
     image = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{side}" height="{side}" '
-        f'viewBox="{x - reach} {y - reach} {side} {side}">{shapes}</svg>'
+        f'viewBox="{x - reach} {y - reach} {side} {side}">'
+        f'<clipPath id="c"><path clip-rule="evenodd" d="{frame}{hole}"/></clipPath>'
+        f'<g clip-path="url(#c)">{shapes}</g></svg>'
     )
     return {
         "background-image": "data:image/svg+xml;base64,"

@@ -12,12 +12,16 @@ from motifmir.formats.folder import check_file, result_file
 IMAGE_HEIGHT = 2400
 
 
-def open_desktop(url: str, settings: BridgeSettings, groups: Iterable[str] = ("",)) -> Desktop:
-    """Refuse files that could not be saved, before anything is sent."""
-    desktop = Desktop(url, settings.timeout, settings.jupyter_bridge)
+def check_images(settings: BridgeSettings, groups: Iterable[str]) -> None:
     if settings.image:
         for group in groups:
             check_file(for_group(Path(settings.image), group), settings.overwrite)
+
+
+def open_desktop(url: str, settings: BridgeSettings) -> Desktop:
+    """Refuse files that could not be saved, before anything is sent."""
+    desktop = Desktop(url, settings.timeout, settings.jupyter_bridge)
+    check_images(settings, [] if settings.per_group else [""])
     if settings.session and desktop.is_local:
         check_file(Path(settings.session), settings.overwrite)
         if not (folder := Path(settings.session).parent).is_dir():

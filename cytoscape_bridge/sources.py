@@ -27,6 +27,15 @@ def path_of(source: Source) -> Path | None:
     return Path(source) if isinstance(source, str | os.PathLike) else None
 
 
+def check_source(source: Source) -> None:
+    """Refuse at once a path that is neither a result folder nor a file."""
+    path = path_of(source)
+    if path and path.is_dir():
+        read_run_record(path)
+    elif path and not path.exists():
+        raise InputError(f"Cannot read {path}: No such file or directory.")
+
+
 def load_network(source: Source, settings: BridgeSettings) -> tuple[Network, str | None]:
     """The network that the settings choose, and the style to draw it in."""
     threshold, style = settings.threshold, settings.style

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 from motifmir.cytoscape_bridge.cx2 import Document, elements, for_desktop
 from motifmir.cytoscape_bridge.cx2_reader import attributes_of
 from motifmir.cytoscape_bridge.desktop import CytoscapeError, Desktop
-from motifmir.cytoscape_bridge.saving import open_desktop, save_files
+from motifmir.cytoscape_bridge.saving import check_images, open_desktop, save_files
 from motifmir.cytoscape_bridge.settings import DEFAULT_URL, BridgeSettings
-from motifmir.cytoscape_bridge.sources import Source, load_documents, path_of
+from motifmir.cytoscape_bridge.sources import Source, check_source, load_documents, path_of
 
 #: Sizes, in nodes and edges together, from which the desktop leaves out pies, and the whole view.
 LOW_DETAIL, NO_VIEW = 8000, 200_000
@@ -26,12 +26,16 @@ def push(source: Source, url: str = DEFAULT_URL, **options: Any) -> Outcome:
     The options are the fields of `BridgeSettings`.
     """
     settings = BridgeSettings(**options)
-    documents = load_documents(source, settings)
-    desktop = open_desktop(url, settings, documents)
+    desktop = open_desktop(url, settings)
+    check_source(source)
     suids: dict[str, int] = {}
-    lines = [] if documents else ["No group has an edge at this threshold: nothing was sent."]
+    lines: list[str] = []
     try:
-        desktop.check_version()
+        desktop.check_version()  # first, since a large result takes a while to read
+        documents = load_documents(source, settings)
+        check_images(settings, documents)
+        if not documents:
+            lines.append("No group has an edge at this threshold: nothing was sent.")
         for group, document in documents.items():
             suids[group], sentences = _upload(desktop, document)
             lines += sentences

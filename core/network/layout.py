@@ -183,9 +183,10 @@ def _place_by_neighbours(
     known = placed[other_ends]
     totals = np.zeros(len(places), complex)
     np.add.at(totals, ends[known], places[other_ends[known]])
-    wishes = totals / np.bincount(ends[known], minlength=len(places)).clip(1)
+    # Rounded, so that nodes that want nearly the same place are placed in one search.
+    wishes = (totals / np.bincount(ends[known], minlength=len(places)).clip(1)).round(-2).tolist()
     crowds: dict[complex, list[int]] = {}
     for node in np.unique(ends[~placed[ends]]).tolist():
-        crowds.setdefault(complex(np.round(wishes[node], -2)), []).append(node)
+        crowds.setdefault(wishes[node], []).append(node)
     for wish, nodes in crowds.items():
         places[nodes], placed[nodes] = lattice.take(wish, spans[nodes]), True

@@ -90,13 +90,16 @@ PROPERTIES = {
     "NODE_LABEL_POSITION": _is_label_position,
     "NODE_CUSTOMGRAPHICS_[1-9]": _is_chart,
     "EDGE_CURVED|(NODE|EDGE)_SELECTED": lambda value: str(value).lower() in ("true", "false"),
+    "NODE_[XY]_LOCATION|COMPOUND_NODE_PADDING": _is_size,
+    "COMPOUND_NODE_SHAPE": SCALARS["string"],
+    "NODE_IMAGE_[1-9]_(SIZE|POSITION)": lambda value: type(value) is dict,
     "EDGE_CONTROL_POINTS": lambda value: type(value) is list,
 }
 
 
 def _property_test(name, owner):
     tests = [test for pattern, test in PROPERTIES.items() if re.fullmatch(pattern, name)]
-    need(tests and name.startswith(owner.upper()), f"unknown visual property {name} of a {owner}")
+    need(tests and owner.upper() in name, f"unknown visual property {name} of a {owner}")
     return tests[0]
 
 

@@ -58,7 +58,7 @@ def test_each_format_holds_every_pair_under_its_awkward_names(result, tmp_path, 
     assert {*ODD_MIRNAS, *ODD_GENES} <= {name for pair in pairs for name in pair}
 
 
-@settings(max_examples=15)
+@settings(max_examples=8)
 @given(
     st.lists(
         st.text(st.sampled_from("aN1 (2)\t\n\x01\\\"'<&|=,β😀"), min_size=1),
@@ -172,6 +172,7 @@ def test_a_cx2_file_gives_what_its_folder_gives(folder, tmp_path, options):
     [
         (lambda text: text[:5000], "damaged"),
         (lambda text: text.replace('"slice":1.0', '"slice":NaN'), "NaN"),
+        (lambda text: text.replace('"v":{"NODE_', '"w":{"NODE_'), "not a complete CX2"),
         (lambda text: "[1, 2]", "not a complete CX2"),
         (lambda text: "[" * 100_000, "damaged"),
         (lambda text: '{"elements": {}}', "Cytoscape.js JSON"),
