@@ -54,6 +54,26 @@ def _widen(array: NDArray[Any], kind: type) -> NDArray[Any]:
     return array.astype(kind) if array.dtype.kind == "u" else array
 
 
+def _check_consistent(cohort: Cohort, posterior: Posterior) -> None:
+    """Sparse matrices trust their indices, so these must not point outside the tables."""
+    samples, groups = len(cohort.samples), posterior.group_counts.sum()
+    for names, expression, members, counts, pairs in (
+        (cohort.genes, cohort.mrna, posterior.genes, posterior.gene_counts, cohort.pair_gene),
+        (cohort.mirnas, cohort.mirna, posterior.mirnas, posterior.mirna_counts, cohort.pair_mirna),
+    ):
+        found = expression.shape, len(counts), len(members)
+        in_range = all(
+            array.min(initial=0) >= 0 and array.max(initial=0) < limit
+            for array, limit in (
+                (members, len(names)),
+                (pairs, len(names)),
+                (counts, len(names) + 1),
+            )
+        )
+        if found != ((len(names), samples), groups, counts.sum()) or not in_range:
+            raise ValueError("inconsistent arrays")
+
+
 def read_groups(folder: Path | str) -> GroupMirResult:
     """The result that `write_groups` saved. Its cohort has no `weights` and an empty account."""
     folder = Path(folder)
@@ -68,6 +88,8 @@ def read_groups(folder: Path | str) -> GroupMirResult:
             for name in _NAMES + _NUMBERS:
                 if (array := saved.get(f"cohort_{name}")) is not None:
                     values[name] = array.tolist() if name in _NAMES else _widen(array, np.int64)
-        return GroupMirResult(Cohort(**values), posterior, record)
+        cohort = Cohort(**values)
+        _check_consistent(cohort, posterior)
+        return GroupMirResult(cohort, posterior, record)
     except (zipfile.BadZipFile, EOFError, KeyError, TypeError, ValueError):
         raise InputError(f"{folder / POSTERIOR_FILE} is damaged.") from None

@@ -24,8 +24,8 @@ from motifmir.groupmir.starts import STRONG_SHIFT
 from motifmir.groupmir.state import Model, State
 
 PLAIN_PILOTS, FACTOR_PILOTS = 4, 2
-#: Pilots without factors may leave this share of the structure: after the first, and in the end.
-FIRST_LEFT, LAST_LEFT = 0.9, 0.5
+#: Pilots without factors go on only if the first leaves at most this share of the structure.
+MOST_LEFT = 0.9
 REFINEMENTS = 3
 MIN_GENES = 3
 MAX_NOISE_DOF = 200.0
@@ -130,19 +130,32 @@ class Calibration:
     def fit(self, pilot: Pilot) -> tuple[Model, int]:
         """The model, and its number of hidden factors."""
         # Strong groups look like factors until they are fitted, and factors make false groups until
-        # they are allowed for. So the first pilots have no factors, and are believed only if their
-        # groups explain most of what stood out.
-        structure = self._structure(self.mrna)
-        residuals, state = self._refit(self.mrna, pilot, None, factors=False)
-        if self._structure(residuals) <= FIRST_LEFT * structure:
+        # they are allowed for. So there are pilots with factors and without, and the better wins.
+        fit = self._refit(self.mrna, pilot, None, factors=True)
+        for _ in range(FACTOR_PILOTS - 1):
+            fit = self._refit(fit[0], pilot, fit[1], factors=True)
+        plain = self._refit(self.mrna, pilot, None, factors=False)
+        if self._structure(plain[0]) <= MOST_LEFT * self._structure(self.mrna):
             for _ in range(PLAIN_PILOTS - 1):
-                residuals, state = self._refit(residuals, pilot, state, factors=False)
-        if self._structure(residuals) > LAST_LEFT * structure:
-            residuals, state = self._refit(self.mrna, pilot, None, factors=True)
-            for _ in range(FACTOR_PILOTS - 1):
-                residuals, state = self._refit(residuals, pilot, state, factors=True)
+                plain = self._refit(plain[0], pilot, plain[1], factors=False)
+            fit = max(fit, plain, key=lambda either: self._merit(*either))
+        residuals = fit[0]
         noise = estimate_noise(residuals, self.classes, factors=True)
         return self._model(residuals, noise, doubting=True)[0], noise.factors
+
+    def _merit(self, residuals: Floats, state: State) -> float:
+        """Roughly the log joint probability of a pilot's groups and of what they leave."""
+        noise = estimate_noise(residuals, self.classes, factors=True)
+        genes, samples = residuals.shape
+        spread = gene_spread((residuals - noise.offsets) @ noise.whitening)
+        total = -samples * np.log(spread).sum() - genes * np.log(noise.variances).sum() / 2
+        for slot in np.flatnonzero(state.active):
+            members = state.genes[slot, : state.gene_count[slot]]
+            weights = self.weights[state.mirnas[slot, : state.mirna_count[slot]]]
+            log_odds = state.openness[slot] + NO_SITE * (weights <= NO_SITE).sum(axis=0)
+            total += log_odds[members].sum() - np.logaddexp(0, log_odds).sum()
+            total -= (len(weights) + 1) * np.log(len(self.weights))
+        return float(total)
 
     def _structure(self, residuals: Floats) -> float:
         """The share of the variance that hidden factors would take."""

@@ -19,7 +19,7 @@ SEARCH_SPACING, SEARCH_SHARE = 10, 0.8
 
 
 def standard_schedule(model: Model) -> Schedule:
-    return Schedule(births=16 + len(model.mirna) // 10, splits=2, trades=1, revisions=3)
+    return Schedule(births=16 + len(model.mirna) // 10, splits=4, trades=1, revisions=3)
 
 
 class Chain:
@@ -30,6 +30,7 @@ class Chain:
         self.schedule = standard_schedule(model)
         self.state = start or empty_state(model)
         self._search = Search(model, self.state, rng)
+        self._first_anchor, self._visits = model.proposals.anchor, np.zeros(len(model.mirna))
 
     def plan(self, burn_in: int, kept: int) -> None:
         """Forget earlier draws. Searching and tuning happen in `burn_in`, never in `kept`."""
@@ -49,8 +50,18 @@ class Chain:
     def _burn(self, most: int) -> None:
         trace = np.zeros((min(most, SEARCH_SPACING - self._done % SEARCH_SPACING), len(TRACE)))
         self._run(trace, tune=True)
-        if self._done % SEARCH_SPACING == 0 and self._done <= SEARCH_SHARE * self._burn_in:
-            self._search.step()
+        if self._done % SEARCH_SPACING == 0:
+            self._tune_anchors()
+            if self._done <= SEARCH_SHARE * self._burn_in:
+                self._search.step()
+
+    def _tune_anchors(self) -> None:
+        """Aim half of the births at miRNAs seen in groups: what is often born can often die."""
+        *_, mirna_counts, _, mirnas, _ = self._snapshot()
+        np.add.at(self._visits, mirnas, np.repeat(1 / mirna_counts**2, mirna_counts))
+        if total := (seen := np.sqrt(self._visits)).sum():
+            anchor = (self._first_anchor + seen / total) / 2
+            self.model = self.model._replace(proposals=self.model.proposals._replace(anchor=anchor))
 
     def _record(self, most: int) -> None:
         first = self._done - self._burn_in

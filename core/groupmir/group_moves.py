@@ -38,7 +38,8 @@ from motifmir.jit import inplace_kernel
 BIRTH_SD = (0.7, 1.5)
 JITTER_SD = (0.25, 0.8)
 TRADE_SD = (0.1, 0.5)
-# The ways to split: the chance that a miRNA goes to both halves rather than to one.
+# The ways to split: the chance that a miRNA goes to both halves rather than to one. One more way
+# sends each seed family whole to one half.
 SHARING = (0.0, 0.5, 1.0)
 
 
@@ -174,13 +175,30 @@ def midpoint(state: State, halves: Slots) -> tuple[float, float]:
 
 
 @inplace_kernel
-def log_split_ratio(state: State, whole: int, halves: Slots, columns_when_split: int) -> float:
+def relative_in(model: Model, state: State, slot: int, mirna: int) -> int:
+    """The first miRNA of a column that is of this one's seed family, or -1."""
+    for other in mirnas_of(state, slot):
+        if other == mirna or (not model.published and model.family[other] == model.family[mirna]):
+            return other
+    return -1
+
+
+@inplace_kernel
+def log_split_ratio(
+    model: Model, state: State, whole: int, halves: Slots, columns_when_split: int
+) -> float:
     """The density of the merge over that of the split."""
     size = state.mirna_count[whole]
     in_both = state.mirna_count[halves[0]] + state.mirna_count[halves[1]] - size
-    allocation = 0.0
+    allocation = 1.0
+    for mirna in mirnas_of(state, whole):
+        if relative_in(model, state, whole, mirna) == mirna:
+            first = relative_in(model, state, halves[0], mirna) >= 0
+            second = relative_in(model, state, halves[1], mirna) >= 0
+            allocation *= 0.0 if first and second else 0.5
     for sharing in SHARING:
-        allocation += sharing**in_both * ((1 - sharing) / 2) ** (size - in_both) / len(SHARING)
+        allocation += sharing**in_both * ((1 - sharing) / 2) ** (size - in_both)
+    allocation /= len(SHARING) + 1
     total = log_parameter_density(state, whole, midpoint(state, halves), JITTER_SD)
     for half in halves:
         total -= log_parameter_density(state, half, parameters(state, whole), JITTER_SD)
@@ -188,14 +206,17 @@ def log_split_ratio(state: State, whole: int, halves: Slots, columns_when_split:
 
 
 @inplace_kernel
-def propose_split(state: State, live: Integers, rng: Generator) -> Exchange:
+def propose_split(model: Model, state: State, live: Integers, rng: Generator) -> Exchange:
     first = blank_slot(state, NO_SLOT)
     second = blank_slot(state, first)
     if len(live) == 0 or second == NO_SLOT:
         return no_exchange()
-    whole, sharing = live[0], SHARING[draw_below(len(SHARING), rng)]
+    whole, way = live[0], draw_below(len(SHARING) + 1, rng)
+    sharing = SHARING[way] if way < len(SHARING) else 0.0
     for mirna in mirnas_of(state, whole):
         side = rng.random()
+        if way == len(SHARING) and relative_in(model, state, whole, mirna) != mirna:
+            side = 0.0 if relative_in(model, state, first, mirna) >= 0 else 1.0
         if side < (1 + sharing) / 2:
             add_mirna(state, first, mirna)
         if side >= (1 - sharing) / 2:
@@ -204,12 +225,12 @@ def propose_split(state: State, live: Integers, rng: Generator) -> Exchange:
         if state.mirna_count[half] == 0:
             return no_exchange()
         draw_parameters(state, half, parameters(state, whole), JITTER_SD, rng)
-    log_ratio = log_split_ratio(state, whole, (first, second), len(live) + 1)
+    log_ratio = log_split_ratio(model, state, whole, (first, second), len(live) + 1)
     return Exchange((whole, NO_SLOT), (first, second), log_ratio)
 
 
 @inplace_kernel
-def propose_merge(state: State, live: Integers, rng: Generator) -> Exchange:
+def propose_merge(model: Model, state: State, live: Integers, rng: Generator) -> Exchange:
     whole = blank_slot(state, NO_SLOT)
     if len(live) < 2 or whole == NO_SLOT:
         return no_exchange()
@@ -219,7 +240,9 @@ def propose_merge(state: State, live: Integers, rng: Generator) -> Exchange:
             if position(mirnas_of(state, whole), mirna) < 0:
                 add_mirna(state, whole, mirna)
     draw_parameters(state, whole, midpoint(state, halves), JITTER_SD, rng)
-    return Exchange(halves, (whole, NO_SLOT), -log_split_ratio(state, whole, halves, len(live)))
+    return Exchange(
+        halves, (whole, NO_SLOT), -log_split_ratio(model, state, whole, halves, len(live))
+    )
 
 
 @inplace_kernel

@@ -49,7 +49,7 @@ def _put_in(model: Model, state: State, slot: int) -> None:
 
 @inplace_kernel
 def _sensitivity_correction(whole_model: Model, whole_state: State) -> float:
-    """The log likelihood with the genes' sensitivities integrated out, less that at their values."""
+    """The log likelihood with the sensitivities integrated out, less that at their values."""
     model, state = borrow(whole_model), borrow(whole_state)
     measure_repression(model, state)
     total = log_repression_gain(state, state.scalars[SENSITIVITY_SD])

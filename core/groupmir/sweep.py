@@ -70,7 +70,11 @@ def move_groups(model: Model, state: State, schedule: Schedule, rng: Generator) 
                 else propose_death(model, state, live)
             )
         elif step < schedule.births + schedule.splits:
-            move = propose_split(state, live, rng) if grows else propose_merge(state, live, rng)
+            move = (
+                propose_split(model, state, live, rng)
+                if grows
+                else propose_merge(model, state, live, rng)
+            )
         elif step < jumps:
             move = propose_trade(state, live, rng)
         elif step < steps:
