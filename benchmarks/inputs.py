@@ -7,7 +7,6 @@ import sys
 import tempfile
 import time
 from functools import partial
-
 from pathlib import Path
 
 import numpy as np

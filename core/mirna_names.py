@@ -88,6 +88,8 @@ def species_prefix(species: str) -> str:
 
 
 def taxon_prefixes(cell: str) -> list[str]:
-    """The species in a cell of taxonomy IDs: 9606, 9606.0, 9,606 or 9606;10090."""
+    """The species in a cell of taxonomy IDs: 9606, 9606.0, 9,606, 9.606E+03 or 9606;10090."""
+    if re.fullmatch(r"\d(\.\d+)?[eE]\+?0?\d", cell):
+        cell = f"{float(cell):.0f}"
     taxa = re.findall(r"\d{4,}", re.sub(r"(?<=\d)[,. ](?=\d{3}\b)", "", cell))
     return [PREFIXES.get(taxon, taxon) for taxon in taxa]

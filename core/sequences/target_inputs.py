@@ -18,7 +18,7 @@ SEED_LENGTH = 7
 LONGEST_MATURE = 35
 _GENE_IN_HEADER = re.compile(r"\b(?:gene_symbol|gene_name|gene)[:=]([^\s\];]+)")
 _SEQUENCE = re.compile(r"[ACGTUN.-]{7,}", re.IGNORECASE)
-_TAXA = re.compile(r"\d[\d;,. ]{3,}")
+_TAXA = re.compile(r"\d[\d;,. eE+]{3,}")
 
 
 class Utrs(NamedTuple):

@@ -2,6 +2,7 @@ import pytest
 
 from motifmir.cohort.names import match_genes, match_mirnas
 from motifmir.errors import InputError
+from motifmir.mirna_names import taxon_prefixes
 from tests.inputs.making import (
     GENES,
     MIRNA,
@@ -144,3 +145,8 @@ def test_aliases_never_overrule_a_symbol_or_choose_between_two(tmp_path):
     assert pairs_of(cohort) == {
         pair: s for pair, s in renamed(genes=ours).items() if "RAS" not in pair
     }
+
+
+@pytest.mark.parametrize("cell", ["10090", "10090.0", "10,090", "10.090", "1.009E+04"])
+def test_taxonomy_ids_as_spreadsheets_write_them(cell):
+    assert taxon_prefixes(cell) == ["mmu"]
