@@ -24,6 +24,11 @@ def _unavailable(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
+def program(name):
+    """The path of a program that a test cannot do without."""
+    return shutil.which(name) or _unavailable(f"{name} is not on PATH")
+
+
 class Browser:
     """Opens pages, and records what they ask for (`requests`), were refused, and complain of."""
 
@@ -58,15 +63,13 @@ class Browser:
 @pytest.fixture(scope="module")
 def chromium():
     """Per module, because Playwright's event loop cannot be started twice at once."""
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        _unavailable("chromium is not on PATH")
+    path = program("chromium")
     try:
         from playwright.sync_api import sync_playwright
     except ImportError:
         _unavailable("playwright is not installed")
     with sync_playwright() as playwright:
-        process = playwright.chromium.launch(executable_path=program, args=QUIET)
+        process = playwright.chromium.launch(executable_path=path, args=QUIET)
         yield process
         process.close()
 

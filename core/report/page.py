@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from lxml import etree
 
@@ -12,8 +12,8 @@ from motifmir.report.settings import FigureSettings
 from motifmir.report.svg import font_faces, svg_text, to_svg
 from motifmir.report.wording import visible
 
-Element = etree._Element
-Content = Element | str | None
+Element: TypeAlias = etree._Element
+Content: TypeAlias = Element | str | None
 
 REPORT_FILE, FIGURES_FOLDER = "report.html", "figures"
 GOOD, CAUTION, NOTE = "good", "caution", "note"
