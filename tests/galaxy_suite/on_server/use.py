@@ -1,0 +1,113 @@
+"""What planemo's tests cannot state: comparisons between jobs, odd names, and the push."""
+
+import json
+import time
+
+import pytest
+from bioblend import ConnectionError as Refused
+
+from tests.cytoscape.stand_in import StandIn
+from tests.galaxy_suite.on_server.setting_up import seconds_left
+
+TABLES = {"mrna": "gene_counts.tsv", "mirna": "mirna_counts.tsv", "prior": "predictions.tsv"}
+
+
+@pytest.fixture(scope="module")
+def history(server):
+    return server.new_history()
+
+
+@pytest.fixture(scope="module")
+def tables(server, history):
+    return {role: server.upload(history, file, "tabular") for role, file in TABLES.items()}
+
+
+@pytest.fixture(scope="module")
+def one_job(server, history, tables):
+    sampling = {"split|mode": "all", "split|chains": 3, "split|iterations": 300, "seed": 5}
+    inputs = tables | {f"sampling|{name}": value for name, value in sampling.items()}
+    job = server.run_tool(history, "groupmir", inputs)
+    assert job["state"] == "ok", job["tool_stderr"]
+    return job["outputs"]
+
+
+def test_the_merged_workflow_gives_the_edges_of_one_job(server, history, tables, one_job):
+    workflows = server.api.workflows
+    # The copy that the launcher imported, and that planemo has not.
+    (workflow,) = (w for w in workflows.get_workflows() if "chains-as-jobs" in "".join(w["tags"]))
+    labels = "Gene expression", "miRNA expression", "Predicted targets"
+    inputs = dict(zip(labels, tables.values(), strict=True), Chains=3, Sweeps=300, Seed=5)
+    started = workflows.invoke_workflow(
+        workflow["id"], inputs, history_id=history, inputs_by="name"
+    )
+    while "Interactions" not in (
+        outputs := server.api.invocations.show_invocation(started["id"])["outputs"]
+    ):
+        time.sleep(seconds_left(1))
+
+    for label, name in (("Interactions", "edges"), ("Groups", "groups"), ("Members", "members")):
+        assert server.content(outputs[label]) == server.content(one_job[name])
+    assert server.content(one_job["edges"]).count("\n") > 100
+    jobs = server.api.jobs.get_jobs(invocation_id=started["id"], tool_id="motifmir_groupmir")
+    assert len(jobs) == 3
+
+
+def test_tables_have_their_column_names(server, one_job):
+    edges = server.api.datasets.show_dataset(one_job["edges"]["id"])
+    assert edges["metadata_column_names"][:4] == ["mirna", "gene", "probability", "score"]
+
+
+def test_a_failed_job_shows_one_sentence(server, history, one_job):
+    results = {"values": [one_job["saved"], server.upload(history, "motifs_chain_0.zip", "zip")]}
+    job = server.run_tool(history, "merge", {"results": results})
+    assert job["state"] == "error"
+    assert (
+        job["tool_stderr"].strip().endswith("come from different commands, discover and groupmir.")
+    )
+    assert len(job["tool_stderr"].strip().splitlines()) == 1
+    assert any("come from different commands" in each["desc"] for each in job["job_messages"])
+    notes = server.api.datasets.show_dataset(job["outputs"]["edges"]["id"])["misc_info"]
+    assert notes.strip().startswith("Error: ")
+
+
+def test_names_of_datasets_stay_names(server, history, tmp_path):
+    mark = tmp_path / "mark"
+    names = (
+        f"it's'; touch {mark}; echo '",
+        f'"$(touch {mark})" `touch {mark}` #if ${{x}}',
+        "../../--größe *\n.",
+    )
+    inputs = {
+        role: server.upload(history, file, "tabular", name)
+        for (role, file), name in zip(TABLES.items(), names, strict=True)
+    }
+    quick = {"sampling|split|iterations": 20, "output|wanted": ["record"]}
+    job = server.run_tool(history, "groupmir", inputs | quick)
+    assert job["state"] == "ok", job["tool_stderr"]
+    assert not mark.exists()
+    read = json.loads(server.content(job["outputs"]["record"]))["inputs"]
+    assert [read[role]["file"][:2] for role in TABLES] == ["it", "to", "gr"]
+
+
+@pytest.mark.parametrize(
+    "bad", [{"design|condition": "two\nlines"}, {"names|species": "hsa; ls"}, {"advanced|alpha": 0}]
+)
+def test_the_form_refuses_bad_values(server, history, tables, bad):
+    with pytest.raises(Refused, match=r"Use one line|Use letters|must be above 0"):
+        server.run_tool(history, "groupmir", tables | bad)
+
+
+@pytest.mark.parametrize("output", ["saved", "cx2"])
+def test_a_push_goes_to_the_address_that_the_administrator_set(server, history, one_job, output):
+    name = 'Größe\'s "net"; $(pwd)'
+    with StandIn() as cytoscape:
+        server.configure_jobs(MOTIFMIR_CYTOSCAPE_URL=cytoscape.url)
+        try:
+            job = server.run_tool(history, "cytoscape", {"result": one_job[output], "name": name})
+        finally:
+            server.configure_jobs()
+    assert job["state"] == "ok", job["tool_stderr"]
+    (network,) = cytoscape.networks.values()
+    assert network.name == name
+    assert len(network.rows["edge"]) >= 90
+    assert "edges" in server.content(job["outputs"]["summary"])
