@@ -7,6 +7,7 @@ from urllib.parse import quote
 import numpy as np
 
 from motifmir.errors import require
+from motifmir.formats.joined_rows import Choices, join_rows
 from motifmir.formats.tsv import text_cells
 from motifmir.motifs.windows import Integers
 from motifmir.scanning.result import COLUMNS, Portion, Scan
@@ -14,65 +15,64 @@ from motifmir.scanning.settings import FORMATS
 
 Writer = Callable[[Scan], Iterator[bytes]]
 
+_STRANDS = b"\t+", b"\t-"
+
 
 def _encoded(texts: list[str]) -> list[bytes]:
     return [text.encode() for text in texts]
 
 
-def _statistics(scan: Scan, levels: Integers, style: bytes) -> list[bytes]:
+def _statistics(scan: Scan, portion: Portion, style: bytes) -> Choices:
     """Each site's score, p-value and q-value. Sites share levels, so each is formatted once."""
-    distinct, which = np.unique(levels, return_inverse=True)
+    distinct, which = np.unique(portion.levels, return_inverse=True)
     columns = scan.levels.scores, scan.levels.pvalues, scan.qvalues
-    texts = [style % row for row in zip(*(c[distinct].tolist() for c in columns), strict=True)]
-    return [texts[at] for at in which.tolist()]
+    rows = zip(*(column[distinct].tolist() for column in columns), strict=True)
+    return Choices([style % row for row in rows], which)
+
+
+def _sites(portion: Portion) -> Choices:
+    return Choices(portion.sites.tolist(), np.arange(len(portion.sites)))
 
 
 def _tsv(scan: Scan) -> Iterator[bytes]:
     ids = _encoded(text_cells(motif.id for motif in scan.motifs))
     labels = _encoded(text_cells(motif.name or motif.id for motif in scan.motifs))
-    names = _encoded(text_cells(scan.names))
     yield "\t".join(COLUMNS).encode() + b"\n"
     for portion in scan.portions():
-        statistics = _statistics(scan, portion.levels, b"%.6g\t%.6g\t%.6g")
-        rows = zip(*(c.tolist() for c in (*portion[:5], portion.sites)), statistics, strict=True)
-        yield b"".join(
-            b"%s\t%s\t%d\t%d\t%c\t%s\t%s\t%s\n"
-            % (ids[motif], names[at], start + 1, end, b"+-"[strand], numbers, site, labels[motif])
-            for motif, at, start, end, strand, site, numbers in rows
-        )
+        used, which = np.unique(portion.sequences, return_inverse=True)
+        names = _encoded(text_cells(scan.names[at] for at in used.tolist()))
+        yield join_rows(
+            len(which), Choices(ids, portion.motifs), b"\t", Choices(names, which), b"\t",
+            portion.starts + 1, b"\t", portion.ends, Choices(_STRANDS, portion.strands),
+            _statistics(scan, portion, b"\t%.6g\t%.6g\t%.6g\t"), _sites(portion), b"\t",
+            Choices(labels, portion.motifs), b"\n",
+        )  # fmt: skip
 
 
 def _places(
     scan: Scan, portion: Portion, escape: Callable[[list[str]], list[str]]
-) -> Iterator[tuple[bytes, int, int, int]]:
-    """Each site's chromosome, start, end and strand: in the genome, if its sequence's place is."""
+) -> tuple[Choices, Integers, Integers, Integers]:
+    """The sites' chromosomes, starts, ends and strands: in the genome, where that is known."""
     used, which = np.unique(portion.sequences, return_inverse=True)
     places = [scan.locations[at] or (scan.names[at], 0, 0, "+") for at in used.tolist()]
     chromosomes, firsts, lasts, strands = zip(*places, strict=True)
-    names = _encoded(escape(list(chromosomes)))
     flipped = (np.array(strands) == "-")[which]
     starts = np.where(
         flipped, np.array(lasts)[which] - portion.ends, np.array(firsts)[which] + portion.starts
     )
-    return zip(
-        [names[at] for at in which.tolist()],
-        starts.tolist(),
-        (starts + portion.ends - portion.starts).tolist(),
-        np.where(portion.strands ^ flipped, ord("-"), ord("+")).tolist(),
-        strict=True,
-    )
+    names = Choices(_encoded(escape(list(chromosomes))), which)
+    return names, starts, starts + portion.ends - portion.starts, portion.strands ^ flipped
 
 
 def _bed(scan: Scan) -> Iterator[bytes]:
     ids = _encoded(text_cells("_".join(motif.id.split()) for motif in scan.motifs))
     for portion in scan.portions():
         scores = np.minimum(np.rint(-10 * np.log10(scan.levels.pvalues[portion.levels])), 1000)
-        places = _places(scan, portion, text_cells)
-        rows = zip(places, portion.motifs.tolist(), scores.tolist(), strict=True)
-        yield b"".join(
-            b"%s\t%d\t%d\t%s\t%d\t%c\n" % (name, start, end, ids[motif], score, strand)
-            for (name, start, end, strand), motif, score in rows
-        )
+        names, starts, ends, strands = _places(scan, portion, text_cells)
+        yield join_rows(
+            len(starts), names, b"\t", starts, b"\t", ends, b"\t", Choices(ids, portion.motifs),
+            b"\t", scores.astype(np.int64), Choices(_STRANDS, strands), b"\n",
+        )  # fmt: skip
 
 
 def _gff_names(names: list[str]) -> list[str]:
@@ -83,32 +83,20 @@ def _gff_names(names: list[str]) -> list[str]:
 
 def _gff3(scan: Scan) -> Iterator[bytes]:
     protein = scan.alphabet == "protein"
-    kind = b"polypeptide_motif" if protein else b"nucleotide_motif"
+    source = b"\tmotifmir\t%s_motif\t" % (b"polypeptide" if protein else b"nucleotide")
     labels = _encoded(
         [f"Name={quote(m.name or m.id, ' :/()')};motif={quote(m.id, ' :/()')}" for m in scan.motifs]
     )
     yield b"##gff-version 3\n"
     for portion in scan.portions():
-        statistics = _statistics(scan, portion.levels, b"%.6g pvalue=%.6g;qvalue=%.6g")
-        places = _places(scan, portion, _gff_names)
-        columns = portion.motifs.tolist(), portion.sites.tolist(), map(bytes.split, statistics)
-        yield b"".join(
-            b"%s\tmotifmir\t%s\t%d\t%d\t%s\t%c\t.\t%s;%s;site=%s\n"
-            % (
-                name,
-                kind,
-                start + 1,
-                end,
-                score,
-                b"." if protein else strand,
-                labels[motif],
-                tests,
-                site,
-            )
-            for (name, start, end, strand), motif, site, (score, tests) in zip(
-                places, *columns, strict=True
-            )
-        )
+        texts, which = _statistics(scan, portion, b"\t%.6g ;pvalue=%.6g;qvalue=%.6g;site=")
+        scores, tests = zip(*(text.split(b" ") for text in texts), strict=True)
+        names, starts, ends, strands = _places(scan, portion, _gff_names)
+        yield join_rows(
+            len(starts), names, source, starts + 1, b"\t", ends, Choices(scores, which),
+            b"\t." if protein else Choices(_STRANDS, strands), b"\t.\t",
+            Choices(labels, portion.motifs), Choices(tests, which), _sites(portion), b"\n",
+        )  # fmt: skip
 
 
 _WRITERS: dict[str, Writer] = {"tsv": _tsv, "bed": _bed, "gff3": _gff3}

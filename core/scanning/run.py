@@ -29,10 +29,11 @@ from motifmir.sequences.settings import SequenceSettings
 if TYPE_CHECKING:
     import pandas as pd
 
-#: Letters in one task: enough to be worth a thread, and few enough for Ctrl-C to be prompt.
-LONGEST_PIECE = 1 << 18
-_SITES_PER_PIECE = 200_000
-_PIECES_PER_THREAD = 4
+#: A task is long enough that threads seldom wait for Python, and short enough for Ctrl-C.
+LONGEST_PIECE = 1 << 20
+_WINDOWS_PER_PIECE = 100_000_000
+_SITES_PER_PIECE = 50_000
+_PIECES_PER_THREAD = 16
 
 
 def _site_letters(
@@ -84,8 +85,10 @@ def _pieces(batches: Iterable[SequenceSet], found: Scan, length: int) -> Iterato
 
 def _search_all(batches: Iterable[SequenceSet], found: Scan, threads: int) -> None:
     motifs, strands = found.scorers.tables.shape[:2]
-    rate = found.settings.max_pvalue * motifs * strands
-    pieces = _pieces(batches, found, max(1, int(min(LONGEST_PIECE, _SITES_PER_PIECE / rate))))
+    most_windows = min(_WINDOWS_PER_PIECE, _SITES_PER_PIECE / found.settings.max_pvalue)
+    pieces = _pieces(
+        batches, found, min(LONGEST_PIECE, 1 + int(most_windows) // (motifs * strands))
+    )
     with Workers(threads) as workers:
         # Each round's pieces are read from the file while the earlier ones are being searched.
         while results := workers.map(

@@ -14,6 +14,7 @@ from scipy.stats import false_discovery_control
 from motifmir.account import Account
 from motifmir.errors import InputError
 from motifmir.formats.frequencies import read_frequencies
+from motifmir.formats.joined_rows import Choices, join_rows
 from motifmir.formats.motif_writers import meme_text
 from motifmir.motifs.alphabets import LETTERS
 from motifmir.motifs.matrix import MotifMatrix
@@ -240,3 +241,10 @@ def test_refusals_leave_nothing(cli, tmp_path, letters, options, status, words):
     outcome = cli("scan", *inputs, "-o", tmp_path / "o", *options)
     assert (outcome.status, words in outcome.err) == (status, True)
     assert set(tmp_path.iterdir()) == set(inputs)
+
+
+@given(st.lists(st.tuples(st.binary(max_size=30), st.integers(0, 2**63 - 1)), max_size=5))
+def test_joined_rows_equal_formatted_ones(rows):
+    texts, numbers = [text for text, _ in rows], np.array([n for _, n in rows], np.int64)
+    joined = join_rows(len(rows), Choices(texts, np.arange(len(rows))), b"\t", numbers, b"\n")
+    assert joined == b"".join(b"%s\t%d\n" % row for row in rows)
