@@ -79,9 +79,10 @@ def describe_positions(motif: Motif) -> str:
 def describe_chains(motif: Motif) -> str:
     agreement = motif.agreement
     return (
-        f"After burn-in; chains that agree lie on top of one another. R-hat "
-        f"{decimal(agreement.rhat)}, {decimal(agreement.effective_size, 0)} effective draws; "
-        f"the motif is in {percent(agreement.presence)} of the draws."
+        f"Chains that agree lie on top of one another. After burn-in, R-hat is "
+        f"{decimal(agreement.rhat)} with {decimal(agreement.effective_size, 0)} effective draws; "
+        f"the motif is in {percent(agreement.presence)} of the draws, and no chain's matrix is "
+        f"further than {decimal(agreement.spread)} from their mean."
     )
 
 
@@ -95,7 +96,7 @@ def motif_finding(result: MotifResult) -> Finding:
         f"{'The strongest' if others else 'The motif'}, {best.matrix.consensus}, occurs in "
         f"{percent(share)} of the sequences{', mostly near their centres' * _mostly_central(best)}."
     )
-    text += f" It is flagged as a {best.flag}." * bool(best.flag) + _likeness(best)
+    text += f" It is flagged “{best.flag}”." * bool(best.flag) + _likeness(best)
     names = dict.fromkeys(motif.match.target.name for motif in found if motif.match)
     if further := list(names)[bool(best.match) :]:
         text += f" Other motifs resemble {listed(further)}."

@@ -72,7 +72,7 @@ def _draw(canvas: Canvas, shape: Shape) -> None:
                 canvas.wedge(*square, at * angle - 90, 360 - at * angle, stroke=0, fill=1)
         case Cells(x, y, width, height, colours):
             # Enlarged first, because viewers blur a small image.
-            size = round(4 * width), round(4 * height)
-            image = Image.fromarray(colours).resize(size, Image.Resampling.BOX)
+            pixels = round(4 * width), round(4 * height)
+            image = Image.fromarray(colours).resize(pixels, Image.Resampling.BOX)
             canvas.transform(1, 0, 0, -1, x, y + height)
             canvas.drawImage(ImageReader(image), 0, 0, width, height)
