@@ -83,7 +83,8 @@ class Handler(BaseHTTPRequestHandler):
         try:
             if not address.path.startswith("/v1"):
                 raise Refusal(404, "HTTP 404 Not Found")
-            if self.command != "GET" and self.headers["Content-Type"] != "application/json":
+            is_json = self.headers["Content-Type"] == "application/json"
+            if self.command in ("POST", "PUT") and not is_json:
                 raise Refusal(415, "HTTP 415 Unsupported Media Type")
             return self.send(*stand_in.answer(self.command, path, address.query, self.body))
         except Refusal as refusal:

@@ -63,7 +63,7 @@ def window():
         after = set(seen.get("networks"))
         for suid in after - before:
             ask("DELETE", f"{seen.url}/networks/{suid}")
-        assert before <= after
+        assert set(seen.get("networks")) == before
 
 
 @pytest.mark.parametrize("style", STYLES)
