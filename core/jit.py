@@ -106,7 +106,7 @@ def inplace_kernel(function: Function) -> Function:
 
 
 def inline_kernel(function: Function) -> Function:
-    """A helper that is pasted into its callers, so that even in-place ones can get views from it."""
+    """A helper that is pasted into its callers, so that in-place ones can get views from it."""
     return _compile_lazily(function, _nrt=True, fastmath=False, inline="always")
 
 

@@ -10,7 +10,8 @@ from motifmir.jit import cache_folders
 def warm_up() -> Path:
     """Run each subpackage's `warmup` module, and return the folder that holds the kernels."""
     for path in sorted(Path(__file__).parent.glob("*/warmup.py")):
-        importlib.import_module(f"motifmir.{path.parent.name}.warmup").warm_up()
+        if path.parent.name != "cli":  # that one is the command
+            importlib.import_module(f"motifmir.{path.parent.name}.warmup").warm_up()
     for folder in cache_folders():
         if any(folder.glob("motifmir.*")):
             return folder

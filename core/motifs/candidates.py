@@ -72,10 +72,10 @@ def restates(matrix: Floats, others: list[Candidate], both_strands: bool) -> boo
     """Whether a matrix is one of the others again.
 
     A real motif can lie within a transposon, or begin like a repeat (YY1 begins GCCGCC), so a
-    flagged candidate rules out only other repeats.
+    flagged candidate rules out only repeats and vague matrices.
     """
-    repeat = is_simple_repeat(matrix)
-    return is_copy(matrix, [c.fit.matrix for c in others if repeat or not c.flag], both_strands)
+    doubtful = is_simple_repeat(matrix) or matrix.max(axis=1).mean() < 0.6
+    return is_copy(matrix, [c.fit.matrix for c in others if doubtful or not c.flag], both_strands)
 
 
 def choose(candidates: list[Candidate], wanted: int) -> list[Candidate]:

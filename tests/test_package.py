@@ -1,0 +1,107 @@
+"""The package as it is installed and imported."""
+
+import configparser
+import os
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import motifmir
+
+ROOT = Path(__file__).parents[1]
+FOLDERS = {
+    "core": "motifmir",
+    "cytoscape_bridge": "motifmir/cytoscape_bridge",
+    "tools/cli": "motifmir/cli",
+}
+
+
+def sources(folder, pattern="*.py"):
+    return [
+        p for p in (ROOT / folder).rglob(pattern) if p.is_file() and "__pycache__" not in p.parts
+    ]
+
+
+def test_every_public_name_resolves():
+    assert all(getattr(motifmir, name) for name in dir(motifmir))
+    assert "discover" in dir(motifmir) and not hasattr(motifmir, "absent")
+
+
+def test_help_loads_neither_numpy_nor_numba():
+    code = "import sys; from motifmir.cli._main import main; main(['--help']); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "motifmir.cli.discover" in loaded and not {"numpy", "numba"} & set(loaded)
+
+
+@pytest.mark.parametrize(
+    ("folder", "above"), [("core", "cli|cytoscape_bridge"), ("cytoscape_bridge", "cli")]
+)
+def test_imports_point_one_way(folder, above):
+    upward = re.compile(rf"(from|import) motifmir\.({above})\b")
+    assert [path.name for path in sources(folder) if upward.search(path.read_text())] == []
+
+
+def test_every_package_is_listed():
+    config = configparser.ConfigParser()
+    config.read(ROOT / "setup.cfg")
+    found = {
+        ".".join([*package.split("/"), *path.parent.relative_to(ROOT / folder).parts])
+        for folder, package in FOLDERS.items()
+        for path in sources(folder)
+    }
+    assert set(config["options"]["packages"].split()) == found
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_installed_outside_the_checkout_both_samplers_run(tmp_path, route):
+    cache = motifmir.warm_up()
+
+    def run(*command):
+        outside = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+        # The source is the same, so kernels compiled for the checkout serve here too.
+        outside["MOTIFMIR_CACHE"] = str(cache)
+        subprocess.run(command, cwd=tmp_path, env=outside, check=True)
+
+    requirement = f"git+{ROOT.as_uri()}"
+    if route == "wheel":
+        for folder in FOLDERS:
+            shutil.copytree(
+                ROOT / folder, tmp_path / "source" / folder, ignore=lambda *_: ["__pycache__"]
+            )
+        for name in ("setup.cfg", "pyproject.toml", "README.md", "LICENSE"):
+            shutil.copy(ROOT / name, tmp_path / "source")
+        run(sys.executable, "-m", "build", "--wheel", "--outdir", ".", "source")
+        (requirement,) = tmp_path.glob("*.whl")
+        packed = {
+            name for name in zipfile.ZipFile(requirement).namelist() if "dist-info" not in name
+        }
+        assert packed == {
+            f"{package}/{path.relative_to(ROOT / folder)}"
+            for folder, package in FOLDERS.items()
+            for path in sources(folder, "*")
+        }
+    run(sys.executable, "-m", "venv", "env")
+    run("env/bin/pip", "install", "-q", requirement)
+    cohort = [f"--{name}=cohort/{name}.tsv" for name in ("mrna", "mirna", "prior")]
+    run("env/bin/motifmir", "warmup")
+    run("env/bin/motifmir", "discover", ROOT / "examples/crp.fa", "-o", "motifs")
+    run("env/bin/motifmir", "simulate", "groupmir", "-o", "cohort")
+    run(
+        "env/bin/motifmir",
+        "groupmir",
+        *cohort,
+        "--model",
+        "paper",
+        "--iterations",
+        "200",
+        "-o",
+        "groups",
+    )
+    assert "TGTGA" in (tmp_path / "motifs/motifs.tsv").read_text()
+    assert len((tmp_path / "groups/groups.tsv").read_text().splitlines()) > 3
