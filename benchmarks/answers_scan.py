@@ -20,7 +20,8 @@ CHROMOSOMES, LENGTH, MOTIFS, THRESHOLD = 10, 5_000_000, 20, 1e-4
 MEMELITE = """
 import sys, pandas, memelite
 hits = memelite.fimo(sys.argv[1], sys.argv[2], threshold=1e-4)
-pandas.concat(hits).to_csv(sys.argv[3], sep="\\t", index=False)
+if sys.argv[3:]:
+    pandas.concat(hits).to_csv(sys.argv[3], sep="\\t", index=False)
 """
 
 
@@ -75,6 +76,7 @@ def main(folder: Path, steps: list[str]) -> None:
     if "memelite" in steps:  # the median of three leaves out a first run that compiles
         peer = [sys.executable, "-c", MEMELITE, motifs, genome, folder / "memelite.tsv"]
         print("memelite:", time_process(peer, 3))
+        print("memelite, writing nothing:", time_process(peer[:-1]))
     for number in range(CHROMOSOMES) if "fimo" in steps else ():
         run_fimo(folder, number)
     if "compare" in steps:

@@ -104,7 +104,8 @@ def _parse_gmt(text: str, name: str) -> GeneSets:
 def _parse_gaf(data: bytes, name: str, ontology: Ontology, account: Account) -> GeneSets:
     sets = GeneSets(name, {}, ontology.names, ontology)
     others: dict[str, set[str]] = {}
-    unknown, negated, product = set(), 0, []
+    product: list[str] = []
+    unknown, negated = set(), 0
     for number, line in enumerate(io.TextIOWrapper(io.BytesIO(data), "utf-8"), 1):
         if "GO:" not in line or line.startswith(("!", '"!')):
             continue
