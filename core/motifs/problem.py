@@ -25,7 +25,7 @@ from motifmir.sequences.records import SequenceSet
 
 MAX_LETTERS = 100_000_000
 #: β for each letter. Proteins spread the same total by letter frequency.
-NUCLEOTIDE_PRIOR, PROTEIN_PRIOR = 0.5, 0.2
+NUCLEOTIDE_PRIOR, PROTEIN_PRIOR = 0.5, 0.35
 
 
 @dataclass(frozen=True)

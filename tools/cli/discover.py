@@ -53,7 +53,7 @@ from motifmir.motifs.settings import EXTRA_FORMATS, NO_TAXON, SITE_MODELS, STRAN
 @click.option(
     "--motif-prior",
     type=float,
-    help="Dirichlet pseudocount of each letter in a motif.  [default: 0.5; 0.2 for protein]",
+    help="Dirichlet pseudocount of each letter in a motif.  [default: 0.5; 0.35 for protein]",
 )
 @click.option(
     "--background-prior",
