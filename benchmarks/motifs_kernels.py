@@ -70,16 +70,16 @@ def numpy_sweep(
             starts[:] = moved
 
 
-def compare_sweeps(width: int = 18, batch: int = 1000) -> None:
+def compare_sweeps(width: int = 18, batch: int = 100) -> None:
     planted = simulate_motifs(Planting(30, 121, width, share=1, strands="forward"))
     corpus = encode([text.encode() for text in planted.sequences.values()], "dna")
     model = Model(ONE, 1, False, width, width, np.ones(4), True, np.ones(4), letter_counts(corpus))
     rng = np.random.default_rng(1)
-    chain = MotifChain(corpus, model, rng, 20 * batch, thin=10)
+    chain = MotifChain(corpus, model, rng, 200 * batch, thin=10)
     chain.start_from(planted.motif.probabilities, math.inf)
     codes = corpus.letters[corpus.starts[:, None] + np.arange(121)]
     starts = np.array(planted.sites["start"]) - 1
-    ours = time_call(lambda: chain.advance(batch), 15) / batch * 1e6
+    ours = time_call(lambda: chain.advance(batch), 100) / batch * 1e6
     theirs = time_call(lambda: numpy_sweep(codes, starts, width, rng), 100) * 1e6
     print(f"30 x 121 bases: {ours:.1f} µs a sweep, NumPy {theirs:.0f} ({theirs / ours:.0f}x)")
 

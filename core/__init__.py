@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from motifmir.motifs.settings import Planting as Planting
     from motifmir.motifs.simulate import simulate_motifs as simulate_motifs
     from motifmir.report.settings import FigureSettings as FigureSettings
+    from motifmir.scanning.run import open_scan as open_scan
     from motifmir.scanning.run import scan as scan
     from motifmir.scanning.settings import ScanSettings as ScanSettings
     from motifmir.sequences.load import load_sequences as load_sequences
@@ -76,7 +77,7 @@ _NAMES = {
     "motifs.settings": "MotifSettings Planting",
     "motifs.simulate": "simulate_motifs",
     "report.settings": "FigureSettings",
-    "scanning.run": "scan",
+    "scanning.run": "open_scan scan",
     "scanning.settings": "ScanSettings",
     "sequences.load": "load_sequences",
     "sequences.settings": "SequenceSettings",

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 
 from motifmir.jit import inplace_kernel
 from motifmir.mcmc.chains import Workers
@@ -115,7 +116,7 @@ def _sweeps(
                 bench.scratch, work.uniforms,
             )  # fmt: skip
         else:
-            units = np.int64(0), len(state.filled)
+            units = int64(0), len(state.filled)
             draw_sites(state, corpus, model, work.table, site_odds, bench, work.uniforms, *units)
         _finish_sweep(state, corpus, model, work, rng, draws.trace[sweep])
         _keep(state, sweep, thin, draws)

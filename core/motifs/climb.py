@@ -8,6 +8,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numba import int32, int64
 
 from motifmir.jit import inplace_kernel, kernel
 from motifmir.motifs.corpus import (
@@ -63,7 +64,7 @@ def _add_window(
     if margin:
         cost, costs = corpus.cost[start - margin :], into.costs[strand]
         for column in range(width + 2 * margin):
-            costs[column] += weight * max(np.int32(cost[column + 1] - cost[column]), 0)
+            costs[column] += weight * max(int32(cost[column + 1] - cost[column]), 0)
 
 
 @inplace_kernel
@@ -80,7 +81,7 @@ def _expect(
     sites = squares = 0.0
     carried = grain / 2
     for unit, start in enumerate(corpus.starts):
-        total, scale = unit_odds(corpus, unit, table, width, scratch, np.int64(0))
+        total, scale = unit_odds(corpus, unit, table, width, scratch, int64(0))
         scale /= places(corpus, unit, width) * len(table)
         into.ratios[unit] = total * scale
         scale *= rate / (1 - rate + rate * total * scale)
@@ -257,7 +258,7 @@ def table_of(matrix: Floats, strands: int) -> Scores:
 def _mark(corpus: Corpus, table: Scores, rate: float, scratch: Scratch, mask: Mask) -> None:
     width = table.shape[1]
     for unit, start in enumerate(corpus.starts):
-        total, scale = unit_odds(corpus, unit, table, width, scratch, np.int64(0))
+        total, scale = unit_odds(corpus, unit, table, width, scratch, int64(0))
         least = 0.5 * places(corpus, unit, width) * len(table) / (rate * scale)
         if total > least:
             for strand in range(len(table)):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numba import int32
 from numpy.typing import NDArray
 
 from motifmir.jit import inplace_kernel, kernel
@@ -172,7 +173,7 @@ def unit_odds(
 @inplace_kernel
 def span_cost(corpus: Corpus, start: int, stop: int) -> int:
     """The background's fixed-point cost of letters[start:stop]."""
-    return np.int32(corpus.cost[stop] - corpus.cost[start])
+    return int32(corpus.cost[stop] - corpus.cost[start])
 
 
 @inplace_kernel

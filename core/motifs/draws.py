@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 
 from motifmir.jit import inplace_kernel
 from motifmir.mcmc.diagnostics import effective_size, rhat
@@ -84,7 +85,7 @@ def intervals(pool: Pool, model: Model, rng: np.random.Generator) -> tuple[Float
 def _align(
     mode: Floats, matrices: Floats, widths: Integers, offsets: Integers, fits: Floats
 ) -> None:
-    whole = overlap_sums(mode, mode, np.int64(0))[0]
+    whole = overlap_sums(mode, mode, int64(0))[0]
     for draw, width in enumerate(widths):
         for offset in range(-(len(mode) // 2), width - len(mode) // 2):
             product, _, theirs = overlap_sums(mode, matrices[draw, :width], offset)

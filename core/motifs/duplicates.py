@@ -6,6 +6,7 @@ Copies are not independent evidence for a motif, so the search and the sampler l
 from collections.abc import Sequence
 
 import numpy as np
+from numba import int64
 
 from motifmir.jit import inplace_kernel, kernel
 from motifmir.motifs.corpus import Corpus, Mask, no_mask
@@ -51,8 +52,8 @@ def _find_copies(corpus: Corpus, both: bool, word: int, sparsity: int, least: in
         backward = backward >> 2 | (3 - (letter & 3)) << 2 * (word - 1)
         flipped = both and backward < forward
         mixed = np.uint64(backward if flipped else forward) * _MIXER
-        check = np.int64(mixed >> np.uint64(12)) & 0xFFFFF
-        if np.int64(mixed >> np.uint64(32)) & (sparsity - 1) or run < word or at < resume:
+        check = int64(mixed >> np.uint64(12)) & 0xFFFFF
+        if int64(mixed >> np.uint64(32)) & (sparsity - 1) or run < word or at < resume:
             continue
         slot = mixed >> np.uint64(64 - bits)
         earlier, entry = seen[slot], at << 21 | flipped << 20 | check
@@ -61,10 +62,8 @@ def _find_copies(corpus: Corpus, both: bool, word: int, sparsity: int, least: in
             continue
         reverse = (earlier >> 20 & 1) != flipped
         source = (earlier >> 21) - (word - 1 if reverse else 0)
-        ahead, after = _extend(
-            corpus, at + 1, source + (-1 if reverse else 1), np.int64(1), reverse
-        )
-        behind, before = _extend(corpus, at, source, np.int64(-1), reverse)
+        ahead, after = _extend(corpus, at + 1, source + (-1 if reverse else 1), int64(1), reverse)
+        behind, before = _extend(corpus, at, source, int64(-1), reverse)
         length, start = before + after, at + 1 - before
         source_start = source - after if reverse else source + 1 - before
         if ahead + behind >= least and source_start + length <= start and found < len(copies):

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 
 from motifmir.jit import inplace_kernel
 from motifmir.motifs.climb import table_of
@@ -41,7 +42,7 @@ def _total_odds(corpus: Corpus, table: Scores, scratch: Scratch, totals: Floats)
     """Set each unit's summed odds, and return the number of windows."""
     windows = 0
     for unit in range(len(totals)):
-        total, scale = unit_odds(corpus, unit, table, table.shape[1], scratch, np.int64(0))
+        total, scale = unit_odds(corpus, unit, table, table.shape[1], scratch, int64(0))
         totals[unit] = total * scale
         windows += places(corpus, unit, table.shape[1]) if total > 0 else 0
     return windows

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numba import int64
 
 from motifmir.jit import inplace_kernel
 from motifmir.motifs.windows import Floats
@@ -27,8 +28,8 @@ def overlap_sums(first: Floats, second: Floats, offset: int) -> tuple[float, flo
 @inplace_kernel
 def best_overlap(first: Floats, second: Floats) -> float:
     """The best correlation over offsets that cover half the information of either matrix."""
-    whole_first = overlap_sums(first, first, np.int64(0))[0]
-    whole_second = overlap_sums(second, second, np.int64(0))[0]
+    whole_first = overlap_sums(first, first, int64(0))[0]
+    whole_second = overlap_sums(second, second, int64(0))[0]
     least = min(8, len(first), len(second))
     best = 0.0
     for offset in range(least - len(first), len(second) - least + 1):

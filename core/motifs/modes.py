@@ -100,7 +100,7 @@ def prepare(problem: Problem, found: list[Candidate], wanted: int, workers: Work
         if not len(seen.starts):
             return None
         own_units = units_of(seen, model)
-        steps = "hhhhpc" if seen.lengths.sum() < 250_000 else "hp"
+        steps = "hhhhpc" if seen.lengths.sum() < 250_000 and not is_family else "hp"
         fit = climb(own_units, model, candidate.fit, steps)
         if restates(fit.matrix, earlier, problem.both_strands):
             fit = climb(own_units, model, candidate.fit, "p")._replace(matrix=candidate.fit.matrix)

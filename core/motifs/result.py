@@ -38,7 +38,7 @@ def chain_indices(record: dict[str, Any]) -> list[int]:
 
 def printable(log_value: float) -> float:
     """A probability or E-value within the range that every reader of numbers can hold."""
-    return math.exp(min(max(log_value, math.log(1e-300)), math.log(1e300)))
+    return math.exp(min(max(log_value, math.log(1e-300)), math.log(1e6)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,7 +135,7 @@ class MotifResult:
             "sites": [len(m.sites.starts) for m in motifs],
             "evalue": [m.matrix.evalue for m in motifs],
             "significant": [m.significant for m in motifs],
-            "log10_evalue": [min(m.log_evalue / math.log(10), 300) for m in motifs],
+            "log10_evalue": [min(m.log_evalue / math.log(10), 6) for m in motifs],
             "name": [m.match.target.name if m.match else "" for m in motifs],
             "target": [m.match.target.id if m.match else "" for m in motifs],
             "match_evalue": [m.match.evalue if m.match else math.nan for m in motifs],

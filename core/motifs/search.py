@@ -25,7 +25,7 @@ SPARE_ROUNDS = 2
 _SEMIFINALISTS, _FINALISTS = 10, 4
 #: Two climbs are on their way to one mode when they are this alike.
 _SAME_MODE = 0.9
-_FAINT_SCORE = 60
+_FAINT_SCORE, _SHARP = 60, 0.7
 _FEWEST_COPIES, _REPEAT_SEEDS = 3, 4
 
 # Each family of patterns, with the number of seeds that it provides.
@@ -136,9 +136,11 @@ class Search:
         middle, count = most_copied(copies) if len(copies) else (0, 0)
         if count < _FEWEST_COPIES:
             return []
-        letters = corpus.letters[max(0, middle - 6) : middle + 6]
-        fit = climb(self.judge.sample, self.model, self._spelled(letters.tobytes()), "pgpgtp")
-        if is_copy(fit.matrix, [c.fit.matrix for c in found], self.problem.both_strands):
+        codes = corpus.letters[max(0, middle - 15) : middle + 15].tobytes()
+        start = self._spelled(codes.strip(bytes([corpus.size])))
+        fit = climb(self.judge.sample, self.model, start, "ptp")
+        faded = fit.matrix.max(axis=1).mean() < _SHARP
+        if faded or is_copy(fit.matrix, [c.fit.matrix for c in found], self.problem.both_strands):
             return []
         candidate = Candidate.weighed(self.judge, self.judge.sample, fit)
         return [replace(candidate, score=-np.inf, flag=DUPLICATED)]

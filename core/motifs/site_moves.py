@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 
 from motifmir.jit import inplace_kernel
 from motifmir.motifs.corpus import Corpus, places, scratch_for, unit_odds, window_count
@@ -59,7 +60,7 @@ def _count_site(
     width, site = state.width[0], corpus.letters[state.positions[unit] :]
     state.sites[0] += change
     for offset in range(width):
-        column, letter = offset, np.int64(site[offset])
+        column, letter = offset, int64(site[offset])
         state.covered[letter] += change
         if state.strands[unit]:
             column, letter = width - 1 - offset, 3 - letter
@@ -72,7 +73,7 @@ def _refresh_entry(
     state: State, column: int, letter: int, log_counts: Scores, letter_cost: Scores, table: Scores
 ) -> None:
     at, code = np.uint64(column), np.uint64(letter)
-    score = log_counts[np.uint64(np.int64(state.counts[at, code])), code]
+    score = log_counts[np.uint64(int64(state.counts[at, code])), code]
     table[0, at, code] = score + letter_cost[code]
     if len(table) == 2:
         mirror, complement = np.uint64(state.width[0] - 1 - column), np.uint64(3 - letter)
@@ -96,7 +97,7 @@ def collapsed_sweep(
             _refresh_entry(state, column, letter, log_counts, letter_cost, table)
     for unit in range(units):
         if state.filled[unit]:
-            _count_site(state, corpus, unit, np.int64(-1), log_counts, letter_cost, table)
+            _count_site(state, corpus, unit, int64(-1), log_counts, letter_cost, table)
         others = state.sites[0]
         offset = width * round(NAT * math.log(others + pseudocounts))
         total, scale = unit_odds(corpus, unit, table, width, scratch, offset)
@@ -107,7 +108,7 @@ def collapsed_sweep(
         else:
             _place_likeliest(state, corpus, unit, scratch)
         if state.filled[unit]:
-            _count_site(state, corpus, unit, np.int64(1), log_counts, letter_cost, table)
+            _count_site(state, corpus, unit, int64(1), log_counts, letter_cost, table)
 
 
 @inplace_kernel
@@ -177,7 +178,7 @@ def draw_sites(
     """
     width = state.width[0]
     for unit in range(first, stop):
-        total, scale = unit_odds(corpus, unit, table, width, bench.scratch, np.int64(0))
+        total, scale = unit_odds(corpus, unit, table, width, bench.scratch, int64(0))
         if model.sites == ANY:
             _place_any(state, corpus, unit, bench, scale * site_odds / model.strands, uniforms)
         else:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 
 from motifmir.jit import inplace_kernel, kernel
 from motifmir.mcmc.chains import Workers
@@ -77,7 +78,7 @@ def fill_probabilities(
     for draw, drawn_width in enumerate(draws.widths):
         count = window_count(corpus, unit, drawn_width)
         total, scale = unit_odds(
-            corpus, unit, draws.tables[draw], drawn_width, bench.scratch, np.int64(0)
+            corpus, unit, draws.tables[draw], drawn_width, bench.scratch, int64(0)
         )
         if total == 0:
             continue
@@ -138,7 +139,7 @@ def _find_peaks(
                 found[0, window] = found[1, window] = 0
         for window in range(windows if model.sites == ANY else min(windows, 1)):
             if model.sites != ANY:
-                peak, mass = _likeliest(found, np.int64(0), windows)
+                peak, mass = _likeliest(found, int64(0), windows)
             elif found[0, window] + found[1, window] > _FAINTEST / width:
                 peak, mass = _likeliest(
                     found, max(0, window - width + 1), min(windows, window + width)
@@ -151,7 +152,7 @@ def _find_peaks(
                 if fixed[unit] < 0:
                     _describe(found, peak, windows, width // 3, rows[count])
                 else:
-                    _describe(found, fixed[unit] - start, windows, np.int64(0), rows[count])
+                    _describe(found, fixed[unit] - start, windows, int64(0), rows[count])
                 count += 1
     return count
 
