@@ -18,7 +18,7 @@ def anticorrelation(cohort: Cohort) -> Floats:
     return -products[cohort.pair_gene, cohort.pair_mirna] / len(cohort.samples)
 
 
-def lasso(cohort: Cohort) -> Floats:
+def lasso(cohort: Cohort, penalties: int = 100) -> Floats:
     """Minus the coefficients of scikit-learn's LassoCV(cv=5) of each gene on its candidates."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LassoCV
@@ -27,7 +27,9 @@ def lasso(cohort: Cohort) -> Floats:
     for gene in np.unique(cohort.pair_gene):
         pairs = np.flatnonzero(cohort.pair_gene == gene)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            fit = LassoCV(cv=5).fit(cohort.mirna[cohort.pair_mirna[pairs]].T, cohort.mrna[gene])
+            fit = LassoCV(cv=5, alphas=penalties).fit(
+                cohort.mirna[cohort.pair_mirna[pairs]].T, cohort.mrna[gene]
+            )
         scores[pairs] = -fit.coef_
     return scores
 

@@ -24,6 +24,7 @@ NOISES = (0.1, 0.2, 0.4, 0.8)
 SEEDS = range(101, 110)
 SAMPLERS = ("default", "paper", "W = 0")
 METHODS = (*SAMPLERS, "GenMiR++", "lasso", "correlation", "score alone")
+PAPER = GroupMirSettings("paper", max_iterations=1000)
 MEASURES = ("recall", "accuracy", "precision", "f1")
 
 
@@ -31,7 +32,7 @@ def sample(simulation: Simulation, method: str) -> dict[str, Any]:
     cohort = simulation.cohort
     if method == "W = 0":
         cohort = replace(cohort, weights=np.zeros(simulation.edges.shape))
-    result = find_groups(cohort, GroupMirSettings("default" if method == "default" else "paper"))
+    result = find_groups(cohort, GroupMirSettings() if method == "default" else PAPER)
     found = [np.r_[group.mirnas, group.genes].round(2) for group in result.consensus.values()]
     return edge_scores(simulation.edges, result) | {
         "mode": result.group_count["groups"][0],
@@ -47,7 +48,7 @@ def baseline(simulation: Simulation, method: str) -> dict[str, Any]:
     if method == "GenMiR++":
         scores, thresholds = genmir(cohort), [0.5, 0.7, 0.9]
     elif method == "lasso":
-        scores, thresholds = lasso(cohort), [1e-9, 0.25, 0.5]
+        scores, thresholds = lasso(cohort, penalties=8), [1e-9, 0.25, 0.5]
     elif method == "correlation":
         scores, thresholds = anticorrelation(cohort), [0, 0.25, 0.5]
     else:
@@ -134,7 +135,7 @@ def lung(seeds: tuple[int, ...]) -> None:
         weights = np.full(simulation.edges.shape, -1.8)
         weights[simulation.cohort.pair_gene, simulation.cohort.pair_mirna] = 0.2
         cohort = replace(simulation.cohort, weights=weights)
-        result = find_groups(cohort, GroupMirSettings("paper", centre=False))
+        result = find_groups(cohort, replace(PAPER, centre=False))
         print(f"F1 {edge_scores(simulation.edges, result)['f1']:.3f}.", result.summary()[1])
 
 

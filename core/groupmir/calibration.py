@@ -24,7 +24,7 @@ from motifmir.groupmir.starts import STRONG_SHIFT
 from motifmir.groupmir.state import Model, State
 
 PLAIN_PILOTS, FACTOR_PILOTS = 4, 2
-#: Pilots without factors go on only if the first leaves at most this share of the structure.
+#: Plain pilots go on if the first fits best, or leaves at most this share of the structure.
 MOST_LEFT = 0.9
 REFINEMENTS = 3
 MIN_GENES = 3
@@ -80,25 +80,23 @@ def count_factors(eigenvalues: Floats, genes: int) -> int:
     return min(int(np.argmin(eigenvalues > edge)), genes // 4)
 
 
-def estimate_noise(residuals: Floats, classes: list[NDArray[np.bool_]], factors: bool) -> Noise:
+def estimate_noise(residuals: Floats, classes: list[NDArray[np.bool_]]) -> Noise:
     """A gene's σ is its spread with the factors whitened away, so the two are refined in turn."""
-    noise = _noise_given(gene_spread(residuals), residuals, classes, factors)
+    noise = _noise_given(gene_spread(residuals), residuals, classes)
     for _ in range(REFINEMENTS if noise.factors else 0):
         spread = gene_spread((residuals - noise.offsets) @ noise.whitening)
-        noise = _noise_given(spread, residuals, classes, factors)
+        noise = _noise_given(spread, residuals, classes)
     return noise
 
 
-def _noise_given(
-    spread: Floats, residuals: Floats, classes: list[NDArray[np.bool_]], factors: bool
-) -> Noise:
+def _noise_given(spread: Floats, residuals: Floats, classes: list[NDArray[np.bool_]]) -> Noise:
     standard, offsets = residuals / spread, np.zeros_like(residuals)
     for members in classes:
         offsets[members] = standard[members].mean(axis=0)
     standard -= offsets
     eigenvalues, axes = np.linalg.eigh(standard.T @ standard)
     variances = eigenvalues[::-1] / eigenvalues.mean()
-    count = count_factors(variances, len(residuals)) if factors else 0
+    count = count_factors(variances, len(residuals))
     variances[count:] = max(variances[count:].mean(), 1e-3)
     offsets *= spread
     return Noise(offsets, axes[:, ::-1], variances, count)
@@ -131,21 +129,22 @@ class Calibration:
         """The model, and its number of hidden factors."""
         # Strong groups look like factors until they are fitted, and factors make false groups until
         # they are allowed for. So there are pilots with factors and without, and the better wins.
-        fit = self._refit(self.mrna, pilot, None, factors=True)
+        fit = self._refit(self.mrna, pilot, None, plain=False)
         for _ in range(FACTOR_PILOTS - 1):
-            fit = self._refit(fit[0], pilot, fit[1], factors=True)
-        plain = self._refit(self.mrna, pilot, None, factors=False)
-        if self._structure(plain[0]) <= MOST_LEFT * self._structure(self.mrna):
+            fit = self._refit(fit[0], pilot, fit[1], plain=False)
+        plain = self._refit(self.mrna, pilot, None, plain=True)
+        explains = self._structure(plain[0]) <= MOST_LEFT * self._structure(self.mrna)
+        if explains or self._merit(*plain) > self._merit(*fit):
             for _ in range(PLAIN_PILOTS - 1):
-                plain = self._refit(plain[0], pilot, plain[1], factors=False)
+                plain = self._refit(plain[0], pilot, plain[1], plain=True)
             fit = max(fit, plain, key=lambda either: self._merit(*either))
         residuals = fit[0]
-        noise = estimate_noise(residuals, self.classes, factors=True)
+        noise = estimate_noise(residuals, self.classes)
         return self._model(residuals, noise, doubting=True)[0], noise.factors
 
     def _merit(self, residuals: Floats, state: State) -> float:
         """Roughly the log joint probability of a pilot's groups and of what they leave."""
-        noise = estimate_noise(residuals, self.classes, factors=True)
+        noise = estimate_noise(residuals, self.classes)
         genes, samples = residuals.shape
         spread = gene_spread((residuals - noise.offsets) @ noise.whitening)
         total = -samples * np.log(spread).sum() - genes * np.log(noise.variances).sum() / 2
@@ -159,16 +158,23 @@ class Calibration:
 
     def _structure(self, residuals: Floats) -> float:
         """The share of the variance that hidden factors would take."""
-        noise = _noise_given(gene_spread(residuals), residuals, self.classes, factors=True)
+        noise = _noise_given(gene_spread(residuals), residuals, self.classes)
         return 1 - noise.variances[-1] if noise.factors else 0.0
 
     def _refit(
-        self, residuals: Floats, pilot: Pilot, start: State | None, factors: bool
+        self, residuals: Floats, pilot: Pilot, start: State | None, plain: bool
     ) -> tuple[Floats, State]:
-        """What a pilot run leaves of the expression, when `residuals` describe the noise."""
-        noise = estimate_noise(residuals, self.classes, factors)
+        """What a pilot run leaves of the expression, when `residuals` describe the noise.
+
+        Plain noise has no factors, no mean profile and one variance: nothing that can hide a group.
+        """
+        samples = residuals.shape[1]
+        if plain:
+            noise = Noise(np.zeros_like(residuals), np.eye(samples), np.ones(samples), 0)
+        else:
+            noise = estimate_noise(residuals, self.classes)
         model, unit = self._model(residuals, noise, doubting=False)
-        state = pilot(model, start)
+        state = pilot(model._replace(noise_dof=MAX_NOISE_DOF) if plain else model, start)
         profiles = model.mirna * (unit * np.sqrt(noise.variances)) @ noise.axes.T
         left = self.mrna.copy()
         # A weak group of very many genes cannot be told from the mean profile, and stays in it.

@@ -13,13 +13,13 @@ from motifmir.groupmir.state import Model, State, empty_state
 from motifmir.groupmir.sweep import TRACE, Schedule, run_sweeps
 
 #: A chain keeps at most this many draws of its groups, evenly spaced.
-MAX_DRAWS = 500
+MAX_DRAWS = 750
 #: The search runs after every so many sweeps, in this first share of a burn-in.
 SEARCH_SPACING, SEARCH_SHARE = 10, 0.8
 
 
 def standard_schedule(model: Model) -> Schedule:
-    return Schedule(births=16 + len(model.mirna) // 10, splits=4, trades=1, revisions=3)
+    return Schedule(births=min(16 + len(model.mirna) // 10, 40), splits=4, trades=1, revisions=3)
 
 
 class Chain:

@@ -23,7 +23,7 @@ from motifmir.mcmc.seeds import stream
 from motifmir.mcmc.settings import Sampling
 
 FIRST_BURN_IN = 250
-FIRST_KEPT = 500
+FIRST_KEPT = 750
 PILOT_SWEEPS = 75
 
 

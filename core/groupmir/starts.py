@@ -19,7 +19,7 @@ from motifmir.jit import inplace_kernel
 
 #: The least s |Σ y_j| / σ of a group that can get stuck. Weaker ones mix well.
 STRONG_SHIFT = 2.0
-MAX_REBUILT = 5
+REBUILDS, MAX_REBUILT = 4, 5
 FRESH_STARTS = 6
 FRESH_GENES = 8
 POLISHES = 3
@@ -70,10 +70,10 @@ class Search:
         state = self.state
         if (~state.active).sum() < 2 * MAX_REBUILT:
             return
-        for _ in range(1 + int(state.active.sum()) // 2):
+        for _ in range(REBUILDS):
             if strong := [slot for slot in np.flatnonzero(state.active) if self._is_strong(slot)]:
                 self._rebuild(strong[self.rng.integers(len(strong))], strong)
-        if (~state.active).sum() > FRESH_STARTS:
+        if (~state.active).sum() > FRESH_STARTS + 1:
             for mirna in self.rng.choice(
                 len(self.rarity), FRESH_STARTS, p=self.model.proposals.anchor
             ):
@@ -97,9 +97,10 @@ class Search:
         model, state = self.model, self.state
         old, covered = [chosen], np.zeros(len(state.tail), dtype=bool)
         covered[self._genes(chosen)] = True
+        mirnas = set(self._mirnas(chosen).tolist())
         for slot in self.rng.permutation(strong).tolist() * 2:
             genes = self._genes(slot)
-            related = np.isin(self._mirnas(slot), self._mirnas(chosen)).mean() ** 2
+            related = (len(mirnas.intersection(self._mirnas(slot))) / state.mirna_count[slot]) ** 2
             if slot not in old and max(covered[genes].mean(), related) > self.rng.uniform(0.1, 0.8):
                 old.append(slot)
                 covered[genes] = True
@@ -149,32 +150,38 @@ class Search:
         _put_in(model, state, slot)
         return slot
 
-    def _unexplained(self, mirnas: Integers, genes: Indices) -> Floats:
-        """miRNAs × genes: minus the inner products of profiles and residuals."""
+    def _pull(self, genes: Indices) -> Floats:
+        """Minus the inner product of each miRNA's profile with the genes' summed residuals."""
         model, state = self.model, self.state
         if model.published:
-            return -model.mirna[mirnas] @ state.residual[:, genes]
-        slots = np.flatnonzero(state.active)
-        members = np.zeros((len(slots), len(state.tail)), dtype=bool)
-        profiles = np.zeros((len(slots), len(model.gram)))
-        for row, slot in enumerate(slots):
-            members[row, self._genes(slot)] = True
-            profiles[row] = state.effect[slot] * model.gram[self._mirnas(slot)].sum(axis=0)
-        explained = profiles[:, mirnas].T @ members[:, genes] * state.sensitivity[genes]
-        return model.cross[np.ix_(mirnas, genes)] * state.gene_scale[genes] - explained
+            return -model.mirna @ state.residual[:, genes].sum(axis=1)
+        wanted = np.zeros(len(state.tail))
+        wanted[genes] = state.sensitivity[genes]
+        total = model.cross[:, genes] @ state.gene_scale[genes]
+        for slot in np.flatnonzero(state.active):
+            if common := wanted[self._genes(slot)].sum():
+                total -= common * state.effect[slot] * model.gram[self._mirnas(slot)].sum(axis=0)
+        return total
 
     def _most_repressed(self, mirna: int) -> Indices:
-        weights = self.model.weights[mirna]
-        targets = np.flatnonzero(weights > min(weights.min(), weights.max() - 1e-3)).astype(
-            np.int32
-        )
-        return targets[np.argsort(-self._unexplained(np.array([mirna]), targets)[0])[:FRESH_GENES]]
+        """The targets whose residuals most oppose a miRNA's profile."""
+        model, state, weights = self.model, self.state, self.model.weights[mirna]
+        if model.published:
+            pull = -model.mirna[mirna] @ state.residual
+        else:
+            pull = model.cross[mirna] * state.gene_scale
+            for slot in np.flatnonzero(state.active):
+                genes = self._genes(slot)
+                explained = state.effect[slot] * model.gram[mirna, self._mirnas(slot)].sum()
+                pull[genes] -= explained * state.sensitivity[genes]
+        targets = np.flatnonzero((weights > weights.min()) | (weights == weights.max()))
+        return targets[np.argsort(-pull[targets], kind="stable")[:FRESH_GENES]].astype(np.int32)
 
     def _fit(self, slot: int, genes: Indices) -> bool:
         """Give a slot the miRNAs, effect and openness that suit these genes, if any do."""
         model, state, count = self.model, self.state, len(genes)
         mirna_count, gene_count = model.weights.shape
-        pull = self._unexplained(np.arange(mirna_count), genes).sum(axis=1)
+        pull = self._pull(genes)
         weights = model.weights[:, genes]
         listed = (self.floor < weights.T).sum(axis=0)
         if model.published:

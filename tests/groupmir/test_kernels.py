@@ -43,9 +43,10 @@ def test_residuals_and_shared_counts_stay_current(seed):
     coefficients = genes.T * effects @ mirnas + (shared > 0) * state.mirna_effect
     assert shared.max() > 1
     assert np.array_equal(state.shared.T, shared)
-    assert pytest.approx(
-        model.mrna.T - state.baseline + coefficients @ model.mirna
-    ) == state.residual.T
+    assert (
+        pytest.approx(model.mrna.T - state.baseline + coefficients @ model.mirna)
+        == state.residual.T
+    )
 
 
 def test_a_chain_does_not_depend_on_how_its_sweeps_are_split():
