@@ -1,10 +1,12 @@
 """The configuration files of the local Galaxy, written anew at each start."""
 
+import contextlib
 import importlib.resources
 import json
 import secrets
 import shlex
 import shutil
+import sqlite3
 from pathlib import Path
 from typing import Any
 
@@ -95,6 +97,14 @@ def _viewer(state: Path, viewer: Path) -> dict[str, Any]:
     return {"static_dir": str(static), "visualization_plugins_directory": str(plugins)}
 
 
+def _database(state: Path, name: str) -> str:
+    """The server and its worker share it. As Galaxy sets it up, a busy computer loses jobs."""
+    path = state / "data" / f"{name}.sqlite"
+    with contextlib.closing(sqlite3.connect(path)) as database:
+        database.execute("PRAGMA journal_mode=WAL")  # readers no longer hold up writers
+    return f"sqlite:///{path}?isolation_level=IMMEDIATE&timeout=300"
+
+
 def _jobs(state: Path, slots: int, cytoscape: str) -> dict[str, Any]:
     environment = state / "job_environment.sh"
     environment.write_text(f"export MOTIFMIR_CYTOSCAPE_URL={shlex.quote(cytoscape)}\n")
@@ -109,9 +119,8 @@ def _jobs(state: Path, slots: int, cytoscape: str) -> dict[str, Any]:
         # Uploads and metadata run in one warm worker, not in a new Python process for each job.
         "enable_celery_tasks": True,
         "metadata_strategy": "directory_celery",
-        "amqp_internal_connection": (
-            f"sqlalchemy+sqlite:///{state}/data/control.sqlite?isolation_level=IMMEDIATE"
-        ),
+        "amqp_internal_connection": f"sqlalchemy+{_database(state, 'control')}",
+        "celery_conf": {"result_backend": f"db+{_database(state, 'results')}"},
     }
 
 
@@ -123,6 +132,7 @@ def configure(
     settings = {
         "data_dir": str(state / "data"),
         "managed_config_dir": str(state / "data" / "config"),
+        "database_connection": _database(state, "universe"),
         "galaxy_infrastructure_url": url,
         "brand": "motifmir",
         # No login. That user is no administrator, and so cannot install or run anything else.

@@ -96,7 +96,7 @@ def simulate_cohort() -> None:
         utrs[gene] = random_dna(60) + middle + random_dna(60)
     write_fasta("utrs.fa", utrs)
     sets = {"first module": GENES[:25], "second module": GENES[25:50], "others": GENES[100:]}
-    write_rows("gene_sets.gmt", ([name, "simulated", *genes] for name, genes in sets.items()))
+    write_rows("gene_sets.gmt", ([n, f"simulated {n}", *genes] for n, genes in sets.items()))
 
 
 def save_run(name: str, arguments: str, *extras: str) -> None:

@@ -68,13 +68,29 @@ def test_no_form_holds_an_address():
     assert not source.root.xpath("inputs//param[@argument='--url']")
 
 
+def fields(element, state, prefix=""):
+    """The path of each field of a form, and whether a workflow's `state` fills it."""
+    for child in element.xpath("param | repeat | section | conditional"):
+        name = name_of(child)
+        if child.tag in ("param", "repeat"):
+            yield prefix + name, name in state
+            continue
+        inner = state.get(name, {})
+        case = inner.get(name_of(child.find("param")), "") if child.tag == "conditional" else ""
+        for part in child.xpath(". | when[@value=$case]", case=case):
+            yield from fields(part, inner, f"{prefix}{name}|")
+
+
 @pytest.mark.parametrize("name", WORKFLOWS)
-def test_workflows_use_this_version_of_the_tools(name):
+def test_workflows_use_this_version_of_the_tools_and_fill_every_field(name):
+    """Galaxy greets the user of a workflow with a warning for each field that it leaves out."""
     workflow = yaml.safe_load((ROOT / "galaxy" / "workflows" / name / f"{name}.yml").read_text())
     assert workflow["release"] == __version__
     for step in workflow["steps"].values():
         source = load(step["tool_id"].removeprefix("motifmir_"))
         assert step["tool_version"] == source.parse_version()
+        form = fields(source.root.find("inputs"), step.get("state", {}))
+        assert {path for path, filled in form if not filled} == set(step["in"])
 
 
 def test_the_sample_job_configuration_names_real_tools_and_environments():

@@ -68,7 +68,7 @@ motifmir discover
             <expand macro="reading_options"/>
             <expand macro="alphabet"/>
             <param argument="--background-order" type="integer" min="0" max="5" optional="true" label="Order of the background's Markov chain" help="Leave empty to have it chosen, and adapted to each sequence."/>
-            <param argument="--motif-prior" type="float" min="0.01" max="1000000" optional="true" label="Pseudocount of each letter in a motif" help="Leave empty for 0.5, or 0.2 for protein."/>
+            <param argument="--motif-prior" type="float" min="0.01" max="1000000" optional="true" label="Pseudocount of each letter in a motif" help="Leave empty for 0.5, or 0.35 for protein."/>
             <param argument="--background-prior" type="float" min="0.01" max="1000000" value="1.0" label="Pseudocount of each letter in the background"/>
         </section>
         <expand macro="sampling"/>

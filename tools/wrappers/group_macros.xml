@@ -100,7 +100,7 @@
     <token name="@NETWORK_HELP@"><![CDATA[
 **Network**
   The picture shows each group with its miRNAs and genes. To explore it here, open *Network for
-  Galaxy's viewer* and choose *Cytoscape* under *Visualize*. For the fully styled figure, download
+  Galaxy's viewer* and choose *Cytoscape* under *Visualize*. To restyle or extend it, download
   *Network for Cytoscape*, change its ending to .cx2, and import it into Cytoscape 3.10 or later
   (File, Import, Network from File).
     ]]></token>

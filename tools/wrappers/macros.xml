@@ -24,7 +24,7 @@
 #import shlex
 #set global $links = []
 #def plain_name($data)
-    #return re.sub(r'[^A-Za-z0-9.]+', '_', str($data.element_identifier))[:80].strip('._') or 'dataset'
+    #return re.sub(r'(__[a-z]{2}__|[^A-Za-z0-9.])+', '_', str($data.element_identifier))[:80].strip('._') or 'dataset'
 #end def
 #def linked($folder, $data)
     #set $path = $folder + '/' + $plain_name($data)
@@ -46,7 +46,11 @@
     #return $flag + ' ' + shlex.quote(str($value)) if str($value) else ''
 #end def
 #def choice($flag, $value)
-    #return ' '.join([$option($flag, each) for each in str($value).split(',') if each not in ('auto', 'None')])
+    #for $each in str($value).split(',')
+        #if $each not in ('auto', 'None')
+            $option($flag, $each)
+        #end if
+    #end for
 #end def
     ]]></token>
     <token name="@THREADS@">--threads "\${GALAXY_SLOTS:-1}"</token>

@@ -80,11 +80,26 @@ steps:
       sampling|split|iterations: Sweeps
       sampling|seed: Seed
     state:
+      design:
+        covariates: []
+        condition: null
+        replicates: null
+        reference: null
+      rows: {mrna_scale: auto, mirna_scale: auto, min_count: 5.0, top_genes: null, top_mirnas: null,
+        keep_genes: null, keep_mirnas: null}
+      predictions: {prior_score: null, prior_direction: auto, mirna_families: null, are_weights: false}
+      names: {gene_map: null, mirna_aliases: null, species: null}
+      functions: {gene_sets: null, ontology: null, gene_set_map: null, min_set_size: 3,
+        max_set_size: null}
+      advanced:
+        fit: {model: default}
+        centre: true
+        alpha: null
       sampling:
-        split:
-          mode: planned
-      output:
-        wanted: null
+        split: {mode: planned}
+        burn_in: null
+        max_iterations: 4000
+      output: {threshold: 0.9, wanted: null, style: auto, palette: blue-red, figure_format: null}
     out:
       saved:
         hide: true
@@ -97,7 +112,10 @@ steps:
     state:
       source:
         kind: groups
+        threshold: 0.9
         wanted: [edges, groups, members, picture, each_group, cyjs, cx2, report]
+        style: auto
+      output: {palette: blue-red, figure_format: null}
     out:
       edges:
         rename: Interactions

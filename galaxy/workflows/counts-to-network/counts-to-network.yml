@@ -75,8 +75,27 @@ steps:
       design|samples: Sample sheet
       prior: Predicted targets
     state:
-      output:
-        wanted: null
+      design:
+        covariates: []
+        condition: null
+        replicates: null
+        reference: null
+      rows: {mrna_scale: auto, mirna_scale: auto, min_count: 5.0, top_genes: null, top_mirnas: null,
+        keep_genes: null, keep_mirnas: null}
+      predictions: {prior_score: null, prior_direction: auto, mirna_families: null, are_weights: false}
+      names: {gene_map: null, mirna_aliases: null, species: null}
+      functions: {gene_sets: null, ontology: null, gene_set_map: null, min_set_size: 3,
+        max_set_size: null}
+      advanced:
+        fit: {model: default}
+        centre: true
+        alpha: null
+      sampling:
+        split: {mode: all, chains: 4, iterations: null}
+        burn_in: null
+        seed: 1
+        max_iterations: 4000
+      output: {threshold: 0.9, wanted: null, style: auto, palette: blue-red, figure_format: null}
     out:
       saved:
         hide: true
@@ -88,6 +107,8 @@ steps:
       result: Find miRNA groups/saved
       functions|gene_sets: Gene sets
       functions|ontology: Ontology
+    state:
+      functions: {gene_set_map: null, min_set_size: 3, max_set_size: null}
     out:
       enrichment:
         rename: Enrichment
@@ -105,8 +126,12 @@ steps:
       functions|gene_sets: Gene sets
       functions|ontology: Ontology
     state:
+      functions: {gene_set_map: null, min_set_size: 3, max_set_size: null}
       output:
         wanted: [edges, groups, members, picture, each_group, cyjs, cx2, report]
+        style: auto
+        palette: blue-red
+        figure_format: null
     out:
       edges:
         rename: Interactions

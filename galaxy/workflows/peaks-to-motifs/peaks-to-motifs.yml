@@ -58,10 +58,25 @@ steps:
     state:
       input:
         kind: regions
-        genome:
-          source: history
+        genome: {source: history}
+        window: null
+      control: null
+      count: 3
+      shape:
+        width: {mode: range, min_width: 6, max_width: 30}
+        sites: zero-or-one
+        strands: auto
+        palindromes: false
+      advanced: {mask_lowercase: false, alphabet: auto, background_order: null, motif_prior: null,
+        background_prior: 1.0}
+      sampling:
+        split: {mode: all, chains: 4, iterations: null}
+        burn_in: null
+        seed: 1
       output:
         wanted: [motifs, logos, each_logo, meme, report]
+        palette: blue-red
+        figure_format: null
     out:
       motifs:
         rename: Motifs
@@ -83,8 +98,12 @@ steps:
       motifs: Find motifs/meme
       library|taxon: Part of JASPAR
     state:
-      library:
-        kind: jaspar
+      library: {kind: jaspar}
+      advanced:
+        top: 5
+        max_evalue: 10.0
+        only: []
+        strands: auto
     out:
       matches:
         rename: Known motifs
@@ -98,9 +117,9 @@ steps:
     state:
       input:
         kind: regions
+        genome: {source: history}
         window: 0
-        genome:
-          source: history
+      advanced: {top: null, mask_lowercase: false}
     out:
       sequences:
         rename: Sequences of the peaks
@@ -112,9 +131,19 @@ steps:
       motifs: Find motifs/meme
       input|file: Get sequences/sequences
     state:
-      input:
-        kind: sequences
+      input: {kind: sequences}
+      max_pvalue: 0.0001
       format: bed
+      advanced:
+        max_qvalue: 1.0
+        order: best
+        letters: {background: auto}
+        pseudocount: 0.1
+        only: []
+        strands: auto
+        top: null
+        mask_lowercase: false
+        alphabet: auto
     out:
       sites:
         rename: Sites in the genome

@@ -76,6 +76,8 @@ steps:
       mirnas: Mature miRNAs
       utrs: UTRs
       species: Species
+    state:
+      advanced: {weakest_site: 6mer, list_sites: false}
     out:
       targets:
         rename: Predicted targets
@@ -89,8 +91,32 @@ steps:
       design|samples: Sample sheet
       prior: Predict targets/targets
     state:
+      design:
+        covariates: []
+        condition: null
+        replicates: null
+        reference: null
+      rows: {mrna_scale: auto, mirna_scale: auto, min_count: 5.0, top_genes: null, top_mirnas: null,
+        keep_genes: null, keep_mirnas: null}
+      predictions: {prior_score: null, prior_direction: auto, mirna_families: null, are_weights: false}
+      names: {gene_map: null, mirna_aliases: null, species: null}
+      functions: {gene_sets: null, ontology: null, gene_set_map: null, min_set_size: 3,
+        max_set_size: null}
+      advanced:
+        fit: {model: default}
+        centre: true
+        alpha: null
+      sampling:
+        split: {mode: all, chains: 4, iterations: null}
+        burn_in: null
+        seed: 1
+        max_iterations: 4000
       output:
+        threshold: 0.9
         wanted: [edges, groups, members, picture, each_group, cyjs, cx2, report]
+        style: auto
+        palette: blue-red
+        figure_format: null
     out:
       edges:
         rename: Interactions
@@ -119,6 +145,10 @@ steps:
       mirnas: Mature miRNAs
       utrs: UTRs
       names|species: Species
+    state:
+      names: {gene_map: null, mirna_aliases: null}
+      advanced: {min_probability: 0.5, motifs: 3, min_width: 6, max_width: 8, chains: 4,
+        iterations: null, burn_in: null, seed: 1}
     out:
       table:
         rename: Motifs of groups

@@ -1,6 +1,7 @@
 """What planemo's tests cannot state: comparisons between jobs, odd names, and the push."""
 
 import json
+import re
 import time
 
 import pytest
@@ -52,6 +53,15 @@ def test_the_merged_workflow_gives_the_edges_of_one_job(server, history, tables,
     assert len(jobs) == 3
 
 
+def test_the_loaded_workflows_open_without_warnings(server, history):
+    loaded = [flow for flow in server.api.workflows.get_workflows() if flow["tags"]]
+    assert len(loaded) == 4
+    for flow in loaded:
+        address = f"{server.api.url}/workflows/{flow['id']}/download?style=run&history_id={history}"
+        form = server.api.make_get_request(address).json()
+        assert not form["has_upgrade_messages"] and not form["step_version_changes"], flow["name"]
+
+
 def test_tables_have_their_column_names(server, one_job):
     edges = server.api.datasets.show_dataset(one_job["edges"]["id"])
     assert edges["metadata_column_names"][:4] == ["mirna", "gene", "probability", "score"]
@@ -86,7 +96,9 @@ def test_names_of_datasets_stay_names(server, history, tmp_path):
     assert job["state"] == "ok", job["tool_stderr"]
     assert not mark.exists()
     read = json.loads(server.content(job["outputs"]["record"]))["inputs"]
-    assert [read[role]["file"][:2] for role in TABLES] == ["it", "to", "gr"]
+    files = [read[role]["file"] for role in TABLES]
+    assert all(re.fullmatch(r"\w+", file, re.ASCII) for file in files)
+    assert files[0].startswith("it_s_") and "touch" in files[1]
 
 
 @pytest.mark.parametrize(
