@@ -1,4 +1,4 @@
-# Galaxy's targets. The Makefile includes this file, and defines BIN and READY.
+# Galaxy's targets. The Makefile includes this file, and defines BIN, READY and TESTABLE.
 
 GALAXY_HOME ?= .galaxy
 GALAXY_PORT ?= 8080
@@ -22,12 +22,12 @@ $(GALAXY_VIEWER): | $(GALAXY_VENV)/installed
 	-cd $(@D) && tar -xzf "$$(npm pack --silent @galaxyproject/cytoscape@0.0.8)" \
 		--strip-components 2 package/static
 
-galaxy: $(READY) $(GALAXY_VENV)/installed $(GALAXY_VIEWER) ## Start a local Galaxy with the tools
+galaxy: $(READY) $(GALAXY_VENV)/installed $(GALAXY_VIEWER)
 	$(BIN)/motifmir warmup
 	$(GALAXY_VENV)/bin/python galaxy/server.py --state $(GALAXY_HOME)/server --programs $(BIN) \
 		--port $(GALAXY_PORT) --cytoscape '$(CYTOSCAPE_URL)'
 
-test-galaxy: $(READY) $(GALAXY_VENV)/installed $(GALAXY_VIEWER) ## Test them on a throwaway Galaxy
+test-galaxy: $(TESTABLE) $(GALAXY_VENV)/installed $(GALAXY_VIEWER)
 	GALAXY_VENV=$(GALAXY_VENV) $(BIN)/python -m pytest -v --durations=5 $(GALAXY_CHECKS)
 
 galaxy-test-data: $(READY)

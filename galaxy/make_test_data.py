@@ -99,17 +99,21 @@ def simulate_cohort() -> None:
     write_rows("gene_sets.gmt", ([n, f"simulated {n}", *genes] for n, genes in sets.items()))
 
 
-def save_run(name: str, arguments: str, *extras: str) -> None:
-    """Pack what other tools read of a run, as the wrappers do, and copy out its `extras`."""
+def save_chain(index: int) -> None:
+    """Pack what other tools read of one chain of groupmir, as its wrapper does."""
+    arguments = (
+        "groupmir --mrna gene_counts.tsv --mirna mirna_counts.tsv --prior predictions.tsv "
+        f"--iterations 300 --chain-index {index}"
+    )
     with tempfile.TemporaryDirectory() as scratch:
         result = Path(scratch) / "result"
         program = Path(sys.executable).with_name("motifmir")
         subprocess.run([program, *arguments.split(), "--output", result], cwd=FOLDER, check=True)
-        with zipfile.ZipFile(FOLDER / f"{name}.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-            for path in sorted([result / "run.json", *result.glob("*.npz")]):
-                archive.write(path, path.relative_to(scratch))
-        for extra in extras:
-            (FOLDER / extra).write_bytes((result / extra).read_bytes())
+        with zipfile.ZipFile(
+            FOLDER / f"groups_chain_{index}.zip", "w", zipfile.ZIP_DEFLATED
+        ) as saved:
+            for name in ("run.json", "posterior.npz"):
+                saved.write(result / name, f"result/{name}")
 
 
 def main() -> None:
@@ -119,11 +123,8 @@ def main() -> None:
         [f"{letter} [ {' '.join('37' if base == letter else '1' for base in MOTIF)} ]"]
         for letter in "ACGT"
     ])  # fmt: skip
-    groupmir = "groupmir --mrna gene_counts.tsv --mirna mirna_counts.tsv --prior predictions.tsv"
-    for chain in (0, 1):
-        options = f"--iterations 300 --chain-index {chain}"
-        save_run(f"groups_chain_{chain}", f"{groupmir} {options}")
-        save_run(f"motifs_chain_{chain}", f"discover sequences.fa --motifs 1 {options}")
+    save_chain(0)
+    save_chain(1)
 
 
 if __name__ == "__main__":

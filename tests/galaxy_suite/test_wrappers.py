@@ -111,10 +111,9 @@ def test_the_conda_recipe_has_this_version_and_these_requirements():
     assert sorted(line.replace(" ", "") for line in recipe["requirements"]["run"]) == sorted(wanted)
 
 
-@pytest.mark.parametrize("kind", ["groups", "motifs"])
-def test_the_saved_runs_among_the_test_data_can_still_be_read(cli, tmp_path, kind):
+def test_the_saved_runs_among_the_test_data_can_still_be_read(cli, tmp_path):
     for chain in "01":
-        with zipfile.ZipFile(WRAPPERS / "test-data" / f"{kind}_chain_{chain}.zip") as archive:
+        with zipfile.ZipFile(WRAPPERS / "test-data" / f"groups_chain_{chain}.zip") as archive:
             archive.extractall(tmp_path / chain)
     outcome = cli("merge", *tmp_path.glob("*/result"), "-o", tmp_path / "merged")
     assert outcome.status == 0, f"{outcome.err}Renew them with: make galaxy-test-data"

@@ -47,14 +47,15 @@ motifmir enrich
                 </assert_contents>
             </output>
         </test>
-        <!-- A result of the other sampler -->
-        <test expect_failure="true" expect_exit_code="1">
-            <param name="result" value="motifs_chain_0.zip" ftype="zip"/>
+        <!-- Sizes that no set can have -->
+        <test expect_failure="true" expect_exit_code="2">
+            <param name="result" value="groups_chain_0.zip" ftype="zip"/>
             <section name="functions">
                 <param name="gene_sets" value="gene_sets.gmt" ftype="txt"/>
+                <param name="max_set_size" value="2"/>
             </section>
             <assert_stderr>
-                <has_text text="does not hold a result of groupmir"/>
+                <has_text text="Error: --max-set-size is below"/>
             </assert_stderr>
         </test>
     </tests>

@@ -69,21 +69,14 @@ motifmir merge
                 </assert_contents>
             </output>
         </test>
-        <test expect_num_outputs="8">
-            <param name="results" value="motifs_chain_0.zip,motifs_chain_1.zip" ftype="zip"/>
+        <!-- The form names the wrong tool -->
+        <test expect_failure="true" expect_exit_code="1">
+            <param name="results" value="groups_chain_0.zip,groups_chain_1.zip" ftype="zip"/>
             <conditional name="source">
                 <param name="kind" value="motifs"/>
             </conditional>
-            <expand macro="planted_motif"/>
             <assert_stderr>
-                <has_line line="Merged 2 chains."/>
-            </assert_stderr>
-        </test>
-        <!-- Chains that do not belong together -->
-        <test expect_failure="true" expect_exit_code="1">
-            <param name="results" value="groups_chain_0.zip,motifs_chain_1.zip" ftype="zip"/>
-            <assert_stderr>
-                <has_text_matching expression="Error: .*come from different commands"/>
+                <has_text text="Error: these chains come from the other tool"/>
             </assert_stderr>
         </test>
     </tests>

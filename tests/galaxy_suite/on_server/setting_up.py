@@ -62,7 +62,6 @@ def install(folder):
     (packages / "checks.pth").write_text("import offline, probe\n")
     run(venv / "bin" / "motifmir", "warmup", most=1200)
     run("chmod", "-R", "a-w", packages / "motifmir")
-    return venv / "bin"
 
 
 @contextlib.contextmanager

@@ -67,17 +67,34 @@ def test_tables_have_their_column_names(server, one_job):
     assert edges["metadata_column_names"][:4] == ["mirna", "gene", "probability", "score"]
 
 
-def test_a_failed_job_shows_one_sentence(server, history, one_job):
-    results = {"values": [one_job["saved"], server.upload(history, "motifs_chain_0.zip", "zip")]}
-    job = server.run_tool(history, "merge", {"results": results})
-    assert job["state"] == "error"
-    assert (
-        job["tool_stderr"].strip().endswith("come from different commands, discover and groupmir.")
+def test_motif_chains_merge_to_the_result_of_one_job(server, history):
+    sequences = server.upload(history, "sequences.fa", "fasta")
+    shared = {"input|kind": "sequences", "input|file": sequences, "count": 1}
+    shared |= {"sampling|split|iterations": 100, "output|wanted": ["sites"]}
+    whole, *chains = (
+        server.run_tool(history, "discover", shared | split)["outputs"]
+        for split in (
+            {"sampling|split|mode": "all", "sampling|split|chains": 2},
+            {"sampling|split|mode": "numbered", "sampling|split|chain_index": 0},
+            {"sampling|split|mode": "numbered", "sampling|split|chain_index": 1},
+        )
     )
-    assert len(job["tool_stderr"].strip().splitlines()) == 1
-    assert any("come from different commands" in each["desc"] for each in job["job_messages"])
+    results = {"values": [chain["saved"] for chain in chains]}
+    job = server.run_tool(history, "merge", {"results": results, "source|kind": "motifs"})
+    assert job["state"] == "ok", job["tool_stderr"]
+    assert server.content(job["outputs"]["sites"]) == server.content(whole["sites"])
+    assert re.search("CACCAGGTGGCA|TGCCACCTGGTG", server.content(job["outputs"]["motifs"]))
+
+
+def test_a_failed_job_shows_one_sentence(server, history):
+    twice = [server.upload(history, "groups_chain_0.zip", "zip") for _ in range(2)]
+    job = server.run_tool(history, "merge", {"results": {"values": twice}})
+    assert job["state"] == "error"
+    (sentence,) = job["tool_stderr"].strip().splitlines()
+    assert "hold the same chain" in sentence
+    assert any("hold the same chain" in each["desc"] for each in job["job_messages"])
     notes = server.api.datasets.show_dataset(job["outputs"]["edges"]["id"])["misc_info"]
-    assert notes.strip().startswith("Error: ")
+    assert notes.strip() == sentence
 
 
 def test_names_of_datasets_stay_names(server, history, tmp_path):
