@@ -14,7 +14,7 @@ import numpy as np
 
 from motifmir.jit import inplace_kernel, kernel
 from motifmir.mcmc.chains import Workers
-from motifmir.motifs.corpus import BARRIER, Corpus, blocks, subsample
+from motifmir.motifs.corpus import BARRIER, Corpus, blocks, is_short, subsample
 from motifmir.motifs.windows import NAT, Floats, Letters, Scores
 
 #: What orders 1, 2 and 3 need for each word that they count. With less they learn the motif itself.
@@ -75,12 +75,14 @@ def _log_marginal(counts: Floats, prior: float) -> float:
     return letters - sums + len(rows) * math.lgamma(total)
 
 
+def supported_order(corpus: Corpus) -> int:
+    letters = int((corpus.lengths - corpus.unknown).sum())
+    return sum(letters >= need * corpus.size ** (k + 2) for k, need in enumerate(_LETTERS_A_WORD))
+
+
 def learn_background(corpus: Corpus, order: int | None, prior: float) -> Background:
     """The posterior mean chain. Without an order, the one with the most marginal likelihood."""
-    letters = int((corpus.lengths - corpus.unknown).sum())
-    highest = sum(
-        letters >= need * corpus.size ** (k + 2) for k, need in enumerate(_LETTERS_A_WORD)
-    )
+    highest = 0 if is_short(corpus) else supported_order(corpus)
     counts = _word_counts(corpus, highest if order is None else order)
     if order is None:
         # A little smoothing suits the low orders, and several counts a letter the high ones.

@@ -111,13 +111,14 @@ def _pool_strands(gathered: Expected, width: int, palindrome: bool) -> None:
     if palindrome:  # half of every site is also counted as read backwards
         for column in range(last + 1):
             costs[0, column] = costs[1, column] = costs[0, column] / 2
-            for letter in range(4):
+            for letter in range(5):
                 counts[0, column, letter] = counts[1, column, letter] = (
                     counts[0, column, letter] / 2
                 )
     if counts.shape[2] == 5:
         for column in range(last + 1):
             costs[0, column] += costs[1, last - column]
+            counts[0, column, 4] += counts[1, last - column, 4]
             for letter in range(4):
                 counts[0, column, letter] += counts[1, last - column, 3 - letter]
 

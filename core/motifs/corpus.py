@@ -146,6 +146,11 @@ def longest_stretches(corpus: Corpus) -> Integers:
     return longest
 
 
+def is_short(corpus: Corpus) -> bool:
+    """Whether a site would be so much of a sequence that its words say nothing about the rest."""
+    return bool(corpus.lengths.mean() < 40)
+
+
 def scratch_for(corpus: Corpus, strands: int) -> Scratch:
     return new_scratch(strands, int(corpus.lengths.max(initial=0)))
 

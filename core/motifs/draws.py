@@ -19,7 +19,7 @@ from motifmir.motifs.windows import Floats, Integers
 IN_MODE = 0.7
 #: End columns with fewer bits than this are trimmed from the motif that is reported.
 LEAST_BITS = 0.1
-RHAT_LIMIT, SPREAD_LIMIT = 1.1, 0.05
+RHAT_LIMIT, SPREAD_LIMIT, FEWEST_DRAWS = 1.1, 0.05, 20
 
 
 class Agreement(NamedTuple):
@@ -138,8 +138,8 @@ def stand_in(mode: Floats, sites: float, model: Model) -> Pool:
     return Pool(zero, counts, covered, zero + len(mode), zero + round(sites), zero, len(mode), 0.0)
 
 
-def in_mode(pool: Pool, mode: Floats, sites: float, model: Model) -> Pool:
-    """The draws that hold this motif, in their commonest frame, less its uninformative ends."""
+def in_mode(pool: Pool, mode: Floats, sites: float, model: Model, keep_frame: bool) -> Pool:
+    """The draws that hold this motif: in its own frame, or in their commonest, trimmed."""
     offsets, fits = np.zeros(len(pool.chains), np.int64), np.zeros(len(pool.chains))
     matrices = pool.counts + model.prior
     _align(mode, matrices / matrices.sum(axis=2, keepdims=True), pool.widths, offsets, fits)
@@ -147,6 +147,8 @@ def in_mode(pool: Pool, mode: Floats, sites: float, model: Model) -> Pool:
     if not len(held):
         return stand_in(mode, sites, model)
     pool = replace(pool, offsets=offsets, presence=len(held) / len(fits)).select(held)
+    if keep_frame:
+        return pool
     frames = Counter(zip(pool.offsets.tolist(), pool.widths.tolist(), strict=True))
     offset, width = frames.most_common(1)[0][0]
     return _trimmed(_reframed(pool, -offset, width), model)
@@ -167,4 +169,5 @@ def agreement(chains: list[Draws], burn_in: int, pool: Pool, model: Model) -> Ag
         gaps = np.abs(_mean_where_held(own - pooled))
         spread = max(spread, float(gaps.max()) if len(own) else 1.0)
     alike = worst <= RHAT_LIMIT or (spread <= SPREAD_LIMIT and len(chains) > 1)
-    return Agreement(alike and pool.presence >= 0.5, worst, size, spread, pool.presence)
+    enough = traces.shape[2] >= FEWEST_DRAWS
+    return Agreement(alike and enough and pool.presence >= 0.5, worst, size, spread, pool.presence)

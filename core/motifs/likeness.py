@@ -30,7 +30,8 @@ def best_overlap(first: Floats, second: Floats) -> float:
     """The best correlation over offsets that cover half the information of either matrix."""
     whole_first = overlap_sums(first, first, int64(0))[0]
     whole_second = overlap_sums(second, second, int64(0))[0]
-    least = min(8, len(first), len(second))
+    shorter = min(len(first), len(second))
+    least = min(8, shorter - shorter // 3)
     best = 0.0
     for offset in range(least - len(first), len(second) - least + 1):
         product, ours, theirs = overlap_sums(first, second, offset)

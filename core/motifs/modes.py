@@ -29,8 +29,9 @@ from motifmir.motifs.draws import (
     pool_draws,
     stand_in,
 )
+from motifmir.motifs.likeness import is_copy
 from motifmir.motifs.model import ONE, Model
-from motifmir.motifs.problem import Problem
+from motifmir.motifs.problem import Problem, room_for_one_site
 
 
 @dataclass
@@ -41,7 +42,7 @@ class Mode:
     model: Model
     corpus: Corpus  # every sequence, with the sites of better motifs hidden
     seen: Corpus  # the independent part of it, which the chains sample
-    earlier: list[Candidate]  # found before it
+    earlier: list[Candidate]  # found or ranked before it
     chains: list[Draws] = field(default_factory=list)
     burn_in: int = 0
     peaks: list[Peak] = field(default_factory=list)  # one a chain, in the published model only
@@ -57,17 +58,22 @@ class Mode:
     def summarise(self) -> tuple[Pool, Agreement]:
         fit = self.candidate.fit
         matrix = self.joint_mode.matrix if self.peaks else fit.matrix
-        pool = in_mode(pool_draws(self.chains, self.burn_in), matrix, fit.sites, self.model)
+        pool = in_mode(
+            pool_draws(self.chains, self.burn_in), matrix, fit.sites, self.model, bool(self.peaks)
+        )
         both_strands = self.model.strands == 2
         if restates(mean_matrix(pool, self.model), self.earlier, both_strands):
             pool = stand_in(matrix, fit.sites, self.model)  # the chains fell into an earlier motif
         return pool, agreement(self.chains, self.burn_in, pool, self.model)
 
 
-def _sampled_part(corpus: Corpus, model: Model) -> tuple[Corpus, Model]:
+def _sampled_part(corpus: Corpus, model: Model, width: int) -> tuple[Corpus, Model]:
     """The sequences that can hold a site, and the model with their letter counts."""
-    needed = model.max_width if model.sites == ONE else model.min_width
-    seen = subset(corpus, longest_stretches(corpus) >= needed)
+    stretches, needed = longest_stretches(corpus), model.min_width
+    if model.sites == ONE:  # hidden sites leave less room, and every width must fit every sequence
+        needed = min(model.max_width, max(width, room_for_one_site(stretches)))
+        model = model._replace(max_width=needed)
+    seen = subset(corpus, stretches >= needed)
     return seen, model._replace(totals=letter_counts(seen))
 
 
@@ -96,14 +102,16 @@ def prepare(problem: Problem, found: list[Candidate], wanted: int, workers: Work
         earlier, is_family = found[: found.index(candidate)], candidate.score == -math.inf
         corpus = hiding(whole, chosen[: chosen.index(candidate)], no_mask(whole))
         evidence = corpus if is_family else hiding(whole, earlier, problem.copied)
-        seen, own_model = _sampled_part(evidence, model)
+        seen, own_model = _sampled_part(evidence, model, len(candidate.fit.matrix))
         if not len(seen.starts):
             return None
         own_units = units_of(seen, model)
         steps = "hhhhpc" if seen.lengths.sum() < 250_000 and not is_family else "hp"
-        fit = climb(own_units, model, candidate.fit, steps)
+        fit = climb(own_units, own_model, candidate.fit, steps)
         if restates(fit.matrix, earlier, problem.both_strands):
-            fit = climb(own_units, model, candidate.fit, "p")._replace(matrix=candidate.fit.matrix)
+            fit = climb(own_units, own_model, candidate.fit, "p")._replace(
+                matrix=candidate.fit.matrix
+            )
         judged = Candidate.weighed(candidate.judge, own_units, fit)
         judged = replace(
             judged, flag=candidate.flag, score=-math.inf if is_family else judged.score
@@ -113,4 +121,12 @@ def prepare(problem: Problem, found: list[Candidate], wanted: int, workers: Work
         return Mode(judged, own_model, corpus, seen, earlier)
 
     modes = workers.map(refit, [(candidate, costed(candidate)) for candidate in chosen])
-    return sorted((mode for mode in modes if mode), key=lambda mode: mode.candidate.rank)
+    kept: list[Mode] = []
+    for mode in sorted(filter(None, modes), key=lambda mode: mode.candidate.rank):
+        better = [other.candidate for other in kept if other.candidate.flag == mode.candidate.flag]
+        if not is_copy(
+            mode.candidate.fit.matrix, [c.fit.matrix for c in better], problem.both_strands
+        ):
+            kept.append(mode)
+            mode.earlier = [*mode.earlier, *better]
+    return kept

@@ -13,9 +13,10 @@ from motifmir.motifs.background import (
     learn_background,
     letter_counts,
     relearned,
+    supported_order,
     with_background,
 )
-from motifmir.motifs.corpus import Corpus, Mask, encode, hide, longest_stretches
+from motifmir.motifs.corpus import Corpus, Mask, encode, hide, is_short, longest_stretches
 from motifmir.motifs.duplicates import copied_letters, find_copies
 from motifmir.motifs.model import ONE, Model
 from motifmir.motifs.repeats import tandem_repeats
@@ -24,6 +25,7 @@ from motifmir.motifs.windows import Integers
 from motifmir.sequences.records import SequenceSet
 
 MAX_LETTERS = 100_000_000
+_LONG_SEQUENCE, _FEWEST_CONTROL_WINDOWS = 3000, 50
 #: β for each letter. Proteins spread the same total by letter frequency.
 NUCLEOTIDE_PRIOR, PROTEIN_PRIOR = 0.5, 0.35
 
@@ -41,6 +43,20 @@ class Problem:
     control: Corpus | None  # with its own background, and its copies hidden
 
 
+def room_for_one_site(stretches: Integers) -> int:
+    """The widest motif that fits every sequence but fragments, which are then left out."""
+    return int(stretches[2 * stretches >= np.median(stretches)].min())
+
+
+def _warn_of_poor_fits(corpus: Corpus, settings: MotifSettings, account: Account) -> None:
+    count, letters = len(corpus.starts), int(corpus.lengths.sum())
+    if settings.sites != "any" and (count < 3 or letters > _LONG_SEQUENCE * count):
+        account.warn(
+            "Only one site a sequence counts, which suits many short sequences; "
+            "with few or long ones, try --sites any."
+        )
+
+
 def _width_range(corpus: Corpus, settings: MotifSettings, account: Account) -> tuple[int, int]:
     narrowest, widest = settings.widths
     stretches = longest_stretches(corpus)
@@ -50,8 +66,7 @@ def _width_range(corpus: Corpus, settings: MotifSettings, account: Account) -> t
             f"{account['sequences'].file or 'The input'} has no {narrowest} known letters in a "
             f"row, so it cannot hold a motif that wide; the most is {stretches.max()}."
         )
-    # With one site a sequence, any sequence narrower than the widest motif must be left out.
-    room = int(np.quantile(usable, 0.02 if settings.sites == "one" else 0.75, method="lower"))
+    room = room_for_one_site(usable) if settings.sites == "one" else int(np.median(usable) + 0.5)
     if room < widest:
         widest = room
         account.transformed("sequences", f"widths limited to {widest} by the sequences' lengths")
@@ -131,25 +146,38 @@ def pose(
     both = settings.strands == "both" or (not settings.strands and sequences.alphabet == "dna")
     corpus = encode(sequences.letters, sequences.alphabet)
     model = _model(corpus, settings, both, control is not None, account)
+    _warn_of_poor_fits(corpus, settings, account)
     copies, copied = _evidence(sequences, corpus, model, both, account, "sequences")
     teacher = independent = hide(corpus, copied)
     in_repeats, repeats = tandem_repeats(independent)
     if control is not None:
         teacher = encode(control.letters, control.alphabet)
+        if (longest_stretches(teacher) - model.min_width + 1).clip(
+            0
+        ).sum() < _FEWEST_CONTROL_WINDOWS:
+            raise InputError(
+                f"{account['control'].file or 'The control'} has too few known letters in a row "
+                "to compare motifs with."
+            )
         teacher = hide(teacher, _evidence(control, teacher, model, both, account, "control")[1])
         in_repeats = tandem_repeats(teacher)[0]
     order, prior = settings.background_order, settings.background_prior
     # Repeats would bend the chain away from all the other letters.
     lesson = hide(teacher, in_repeats) if order is None else teacher
     background = learn_background(lesson, order, prior)
+    if order and order > supported_order(lesson) + 1:
+        account.warn(
+            f"A background of order {order} on so few letters can learn the motif, and hide it."
+        )
     if control is not None:
         # Controls of another GC content must not make the input's own look like a motif.
         background = relearned(background, lesson, model.totals)
-    if order is None:
+    adapts = order is None and not is_short(corpus)
+    if adapts:
         background = adapted(background, independent, rng)
     account.transformed(
         "sequences" if control is None else "control",
-        f"background of order {background.order}" + ", adapted to each sequence" * (order is None),
+        f"background of order {background.order}" + ", adapted to each sequence" * adapts,
     )
     controls = None
     if control is not None:

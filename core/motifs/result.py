@@ -116,7 +116,7 @@ class MotifResult:
             facts += ["not significant"] * (not motif.significant) + [motif.flag] * bool(motif.flag)
             if motif.significant and motif.match:
                 facts.append(f"like {motif.match.target.name}")
-            if motif.significant:
+            if motif.significant and len(motif.chains) > 1:
                 facts.append("chains agree" if motif.agreement.agree else "chains do not agree")
             lines.append(f"{motif.matrix.id} {motif.matrix.consensus}: {', '.join(facts)}")
         return lines

@@ -121,9 +121,12 @@ class Search:
             strongest = max([strongest, *fits], key=lambda fit: fit.score)
         if len(scout.starts) < len(trial.starts):
             # A motif too rare to show in the scout's letters still stands out among the words.
-            rare = [self._starts(seeds[0])[0] for seeds in families[:2] if seeds]
+            words = [seeds[0] for seeds in families[:2] if seeds and not seeds[0].pattern.gap]
+            rare = [self._spelled(seed.letters) for seed in words]
             fits = self._best_distinct(self._climb_all(trial, fits + rare, "htp"), 2, found)
             fits = self._climb_all(trial, fits, "htp")
+            # Uncertain sites make for short steps, so such a climb has further to go.
+            fits += self._climb_all(trial, [f for f in fits[:1] if f.certainty < 0.3], "hhghhthp")
         else:
             # A faint, wide motif is slow to find its ends.
             faint = [fit for fit in fits if 0 < fit.score < _FAINT_SCORE]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from motifmir.jit import kernel
-from motifmir.motifs.corpus import Corpus, blank, without_background
+from motifmir.motifs.corpus import Corpus, blank, is_short, without_background
 from motifmir.motifs.windows import Integers, Letters
 
 
@@ -69,7 +69,13 @@ def _shuffle_into(
 
 
 def shuffled(corpus: Corpus, rng: np.random.Generator) -> Corpus:
-    """Each sequence shuffled, keeping its words of three bases, or its amino acids. No costs."""
+    """Each sequence shuffled: keeping its words of three, or its letters if protein or short."""
     copy = blank(corpus.lengths, corpus.size)
-    _shuffle_into(corpus, 2 if corpus.size == 4 else 0, copy.letters, copy.starts, rng)
+    _shuffle_into(
+        corpus,
+        2 if corpus.size == 4 and not is_short(corpus) else 0,
+        copy.letters,
+        copy.starts,
+        rng,
+    )
     return without_background(copy)

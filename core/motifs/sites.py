@@ -15,7 +15,7 @@ from motifmir.motifs.windows import Floats, Integers, Scores, fill_table, new_ta
 
 #: Draws are used until this many letters have been scored; a large input's draws barely differ.
 _LETTERS_TO_SCORE, _FEWEST_DRAWS = 3_000_000, 6
-_TASKS, _FEWEST_SITES, _FAINTEST = 8, 10, 0.02
+_TASKS, _FEWEST_SITES, _FAINTEST = 8, 10, 1e-3
 
 
 class Sites(NamedTuple):
@@ -192,7 +192,7 @@ def call_sites(
     rows = np.vstack(workers.map(call, np.array_split(everyone, min(_TASKS, len(everyone)))))
     # Motif files rebuild a matrix from its sites, so even a doubtful motif lists a few.
     fewest = min(max(1, round(pool.sites.mean())), _FEWEST_SITES)
-    count = max(fewest, np.count_nonzero(rows[:, 4] >= 0.5))
+    count = max(fewest, np.count_nonzero(rows[:, 4] * pool.presence >= 0.5))
     rows = rows[np.sort(np.argsort(-rows[:, 4], kind="stable")[:count])]
     rows = rows[np.argsort(-rows[:, 3], kind="stable")]
     sequences, starts, strands = rows[:, :3].astype(np.int64).T
