@@ -128,3 +128,11 @@ def test_an_interrupt_stops_sampling_and_leaves_nothing(tmp_path, stop):
         process.send_signal(stop)
         assert process.wait(timeout=20) == 130
     assert not list(tmp_path.iterdir())
+
+
+def test_an_input_is_never_overwritten(cli, tmp_path):
+    assert cli("simulate", "motifs", "-o", tmp_path / "in").status == 0
+    fasta, motif = tmp_path / "in/sequences.fa", tmp_path / "in/true_motif.meme"
+    outcome = cli("scan", motif, fasta, "-o", fasta, "--overwrite")
+    assert outcome.status == 1 and "also an input" in outcome.err
+    assert fasta.read_text().startswith(">")

@@ -1,8 +1,9 @@
 """Motifs from whatever the user has, and the strands on which to use them."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, Union
 
 from motifmir.account import Account
 from motifmir.errors import InputError
@@ -10,8 +11,13 @@ from motifmir.formats.files import examples
 from motifmir.formats.motif_files import read_motifs
 from motifmir.motifs.matrix import MotifMatrix
 
-#: A motif file, a result folder of `discover`, or matrices.
-MotifSource = str | os.PathLike[str] | MotifMatrix | Sequence[MotifMatrix]
+if TYPE_CHECKING:
+    from motifmir.motifs.result import Motif, MotifResult
+
+#: A motif file, a result of `discover` or its folder, or some motifs or matrices.
+MotifSource = Union[
+    str, os.PathLike[str], "MotifResult", "Motif", MotifMatrix, Sequence["Motif | MotifMatrix"]
+]
 
 MAX_WIDTH = 300
 
@@ -24,7 +30,9 @@ def load_motifs(
         path = Path(source)
         motifs = read_motifs(path / "motifs.meme" if path.is_dir() else path, account, role)
     else:
-        motifs = [source] if isinstance(source, MotifMatrix) else list(source)
+        given: Any = getattr(source, "motifs", source)
+        each = given if isinstance(given, Iterable) else [given]
+        motifs = [getattr(motif, "matrix", motif) for motif in each]
     if only:
         labels = [{motif.id.casefold(), motif.name.casefold()} for motif in motifs]
         wanted, offered = {name.casefold() for name in only}, set().union(*labels)

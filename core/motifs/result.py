@@ -112,14 +112,20 @@ class MotifResult:
             [] if any(m.significant for m in self.motifs) else ["No significant motif was found."]
         )
         for motif in self.motifs:
-            facts = [f"{len(motif.sites.starts):,} sites", f"E-value {motif.matrix.evalue:.2g}"]
+            facts = [
+                f"{len(motif.sites.starts):,} site{'s' * (len(motif.sites.starts) != 1)}",
+                f"E-value {motif.matrix.evalue:.2g}",
+            ]
             facts += ["not significant"] * (not motif.significant) + [motif.flag] * bool(motif.flag)
             if motif.significant and motif.match:
                 facts.append(f"like {motif.match.target.name}")
             if motif.significant and len(motif.chains) > 1:
                 facts.append("chains agree" if motif.agreement.agree else "chains do not agree")
             lines.append(f"{motif.matrix.id} {motif.matrix.consensus}: {', '.join(facts)}")
-        return lines
+        asked = self.record["settings"]["motifs"]
+        return lines + [f"The search found only {len(self.motifs)} of {asked} candidates."] * (
+            len(self.motifs) < asked
+        )
 
     def _repr_html_(self) -> str:
         from motifmir.report.notebook import motifs_html

@@ -21,6 +21,9 @@ from motifmir.motifs.sites import call_sites
 from motifmir.motifs.windows import Floats, Integers
 from motifmir.sequences.records import SequenceSet
 
+#: A mode that the chains all but abandon is no finding, however well it scored in the search.
+LEAST_PRESENCE = 0.1
+
 
 def _background(problem: Problem, modes: list[Mode]) -> Floats:
     """The posterior mean frequencies outside the best motif's sites."""
@@ -69,7 +72,7 @@ def _motif(
         *intervals(pool, model, rng),
         sites,
         candidate.log_evalue,
-        candidate.significant,
+        candidate.significant and agreement.presence >= LEAST_PRESENCE,
         candidate.flag,
         agreement,
         *centrality(sites.starts, corpus.lengths[sites.sequences] - pool.width + 1),
@@ -99,10 +102,12 @@ def summarise(
     workers: Workers,
 ) -> MotifResult:
     background = _background(problem, modes)
-    motifs = [
-        _motif(mode, number, sequences.alphabet, background, record["settings"], workers)
-        for number, mode in enumerate(modes, 1)
-    ]
+    motifs: list[Motif] = []
+    for mode in modes:
+        motif = _motif(
+            mode, len(motifs) + 1, sequences.alphabet, background, record["settings"], workers
+        )
+        motifs += [motif] * bool(len(motif.sites.starts))  # no motif file could hold it otherwise
     model = {
         "alphabet": sequences.alphabet,
         "strands": "both" if problem.both_strands else "forward",

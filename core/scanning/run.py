@@ -3,7 +3,7 @@
 import contextlib
 import itertools
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -121,7 +121,7 @@ def open_scan(
     """Scan, and yield the sites, which may lie in a temporary file until the block ends."""
     account = account or Account()
     matrices = load_motifs(motifs, account, only)
-    if isinstance(sequences, Mapping):
+    if not isinstance(sequences, str | os.PathLike):
         title, rest = "the input", iter([load_sequences(sequences, account, reading)])
     else:
         title, rest = os.fspath(sequences), stream_sequences(Path(sequences), account, reading)

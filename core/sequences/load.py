@@ -3,9 +3,10 @@
 import os
 import re
 import string
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import compress
 from pathlib import Path
+from typing import Any
 
 from motifmir.account import Account
 from motifmir.errors import InputError
@@ -19,8 +20,8 @@ from motifmir.sequences.records import Location, SequenceSet
 from motifmir.sequences.regions import cut_regions, strongest_first, windows
 from motifmir.sequences.settings import SequenceSettings
 
-#: A path, or from Python a mapping of headers to sequences.
-Source = str | os.PathLike[str] | Mapping[str, object]
+#: A path; or from Python, sequences or Biopython records, alone or in a mapping from their names.
+Source = str | os.PathLike[str] | Mapping[Any, object] | Iterable[object]
 Located = tuple[Records, list[Location | None]]
 
 _DEFAULTS = SequenceSettings()
@@ -93,14 +94,25 @@ def _from_sequences(
             if len(sequence) > width:
                 start = len(sequence) // 2 - width // 2
                 letters[at] = sequence[start : start + width]
-                locations[at] = place and place.place_site(start, start + width, "+")
-        account.transformed(role, "positions count from the start of the window")
+                # Positions now count from the window, so it gets a name and place of its own.
+                name = first_word(headers[at])
+                whole = place or Location(name, 0, len(sequence))
+                locations[at] = whole.place_site(start, start + width, "+")
+                headers[at] = f"{name}/{start + 1}-{start + width}"
     return Records(headers, letters), locations
 
 
+def _named(source: Iterable[object]) -> Iterator[tuple[object, object]]:
+    if hasattr(source, "items"):  # a mapping, or a pandas series
+        pairs = source.items()
+    else:
+        pairs = ((getattr(each, "id", f"sequence_{n}"), each) for n, each in enumerate(source, 1))
+    return ((name, getattr(each, "seq", each)) for name, each in pairs)
+
+
 def _read(source: Source, settings: SequenceSettings, account: Account, role: str) -> Located:
-    if isinstance(source, Mapping):
-        entries = (f">{' '.join(str(name).split())}\n{seq}\n" for name, seq in source.items())
+    if not isinstance(source, str | os.PathLike):
+        entries = (f">{' '.join(str(name).split())}\n{seq}\n" for name, seq in _named(source))
         records = fasta.parse_sequences("".join(entries).encode(), role)
         return _from_sequences(records, settings, account, role)
     path = Path(source)
@@ -124,7 +136,7 @@ def load_sequences(
     What was read, dropped and changed goes into `account`, under `role`.
     """
     (headers, letters), locations = _read(source, settings, account, role)
-    label = role if isinstance(source, Mapping) else os.fspath(source)
+    label = os.fspath(source) if isinstance(source, str | os.PathLike) else role
     names = unique_names(headers, account, role)
     if not all(letters):
         account.count(role, "empty sequences dropped", letters.count(b""))

@@ -11,6 +11,7 @@ from motifmir.mcmc.chains import Workers
 from motifmir.mcmc.settings import Sampling
 from motifmir.motifs import chain as chain_module
 from motifmir.motifs.chain import MotifChain
+from motifmir.motifs.climb import table_of
 from motifmir.motifs.corpus import window_count
 from motifmir.motifs.discovery import discover
 from motifmir.motifs.draws import pool_draws
@@ -18,7 +19,7 @@ from motifmir.motifs.frame_moves import reframe
 from motifmir.motifs.model import copy_state, log_joint, tally
 from motifmir.motifs.settings import MotifSettings
 from motifmir.motifs.site_moves import new_bench
-from motifmir.motifs.sites import draw_parameters, fill_probabilities
+from motifmir.motifs.sites import Parameters, draw_parameters, fill_probabilities
 from tests.motifs.reference import Tiny, expected_features, largest_error, state_of
 
 LIMIT = 5  # standard errors; the largest of about a hundred comparisons
@@ -228,3 +229,50 @@ def test_geweke_at_length(name, either_sweep):
 
 def test_geweke_catches_the_published_shift_ratio():
     assert geweke_error(CASES["published"], 4000, published_shift) > LIMIT
+
+
+@pytest.mark.parametrize("offset", [0, 1, -1])
+def test_site_probabilities_follow_a_draw_into_another_frame(offset):
+    """A motif of 3 columns, whose first is column `offset` of a draw of 5."""
+    corpus, model = Tiny(("TTACGAATGCAC",), strands=2, widths=(3, 5), alpha=None).build()
+    table = table_of(np.random.default_rng(0).dirichlet([1] * 4, 5), 2)
+
+    def probabilities(width, offset):
+        draws = Parameters(table[None], np.array([math.inf]), np.array([5]), np.array([offset]))
+        found = np.zeros((2, 32))
+        fill_probabilities(corpus, 0, model, draws, width, new_bench(corpus, model), found)
+        return found
+
+    drawn, expected = probabilities(5, 0), np.zeros((2, 32))
+    for strand, start in np.ndindex(2, 8):
+        columns = [start + (4 - c if strand else c) for c in range(offset, offset + 3)]
+        if 0 <= min(columns) <= 9:
+            expected[strand, min(columns)] = drawn[strand, start]
+    assert probabilities(3, offset) == pytest.approx(expected)
+
+
+def test_any_number_of_sites_with_odds_too_large_for_floats():
+    """Each site's odds pass float32, and their product float64; the reference works in logs."""
+    width, weight = 70, 0.01
+    text = ("A" * 72 + "C") * 12
+    corpus, model = Tiny(
+        (text,), "any", widths=(width, width), alpha=None, chain=np.full((5, 4), 0.25)
+    ).build()
+    matrix = np.tile([0.97, 0.01, 0.01, 0.01], (width, 1))
+    draws = Parameters(
+        table_of(matrix, 1)[None], np.array([weight]), np.array([width]), np.array([0])
+    )
+    found = np.zeros((2, 1024))
+    fill_probabilities(corpus, 0, model, draws, width, new_bench(corpus, model), found)
+    letters = np.log([4 * (0.97 if letter == "A" else 0.01) for letter in text])
+    terms = np.convolve(letters, np.ones(width), "valid") + math.log(weight)
+
+    def totals(terms):
+        sums = np.zeros(len(text) + 1)
+        for end in range(width, len(text) + 1):
+            sums[end] = np.logaddexp(sums[end - 1], sums[end - width] + terms[end - width])
+        return sums
+
+    before, after = totals(terms), totals(terms[::-1])[::-1]
+    exact = np.exp(before[: len(terms)] + terms + after[width:] - before[-1])
+    assert before[-1] > 800 and found[0, : len(terms)] == pytest.approx(exact, abs=1e-3)

@@ -74,7 +74,7 @@ def test_the_adapted_background_is_a_distribution_over_any_window():
 
 
 @given(
-    st.lists(st.text("ACGTN", min_size=1, max_size=60), min_size=1, max_size=4), st.integers(0, 99)
+    st.lists(st.text("ACGTN", min_size=40, max_size=90), min_size=1, max_size=4), st.integers(0, 99)
 )
 def test_shuffles_keep_every_word_of_three(texts, seed):
     texts = [text.encode() for text in texts]
@@ -88,7 +88,11 @@ def test_shuffles_keep_every_word_of_three(texts, seed):
 
 def test_shuffles_are_uniform():
     seen = Counter(
-        texts_of(shuffled(encode([b"AACAAGAATAACAA"] * 12_000, "dna"), np.random.default_rng(0)))
+        texts_of(
+            shuffled(
+                encode([b"N" * 30 + b"AACAAGAATAACAA"] * 12_000, "dna"), np.random.default_rng(0)
+            )
+        )
     )
     assert len(seen) == 12  # the orders of C, G, T and C
     assert stats.chisquare(list(seen.values())).pvalue > 0.001

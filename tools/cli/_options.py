@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from motifmir.errors import OutputError
 from motifmir.mcmc.settings import Sampling
 
 if TYPE_CHECKING:
@@ -31,6 +32,20 @@ def default_option(settings: type, name: str, sentence: str, **more: Any) -> Dec
     return click.option(f"--{name}", default=default, show_default=True, help=sentence, **more)
 
 
+def _sparing_inputs(command: Command) -> Command:
+    @functools.wraps(command)
+    def guarded(**values: Any) -> Any:
+        output = values["output"]
+        for name, value in values.items():
+            for path in value if isinstance(value, tuple) else [value]:
+                is_input = name != "output" and isinstance(path, Path) and path.is_file()
+                if is_input and output and output.is_file() and path.samefile(output):
+                    raise OutputError(f"{output} is also an input; choose another name.")
+        return command(**values)
+
+    return guarded
+
+
 def output_options(kind: str) -> Decorator:
     """`output` and `overwrite`; `kind` is "folder" or "file"."""
     metavar = "DIR" if kind == "folder" else "FILE"
@@ -39,6 +54,7 @@ def output_options(kind: str) -> Decorator:
             "-o", "--output", type=PATH, required=True, metavar=metavar, help=f"The result {kind}."
         ),
         click.option("--overwrite", is_flag=True, help="Replace an earlier result."),
+        _sparing_inputs,
     )
 
 
