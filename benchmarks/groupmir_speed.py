@@ -57,8 +57,7 @@ def time_groupmir(data: Path, suffix: str, output: Path, *options: object) -> fl
     tables = [f"--{name}={data / name}{suffix}" for name in ("mrna", "mirna", "prior")]
     cost = time_process([MOTIFMIR, "groupmir", *tables, "-o", output, *options])
     record = json.loads((output / "run.json").read_text())
-    converged = record["convergence"]["converged"]
-    print(f"groupmir: {cost}; {record['iterations']} sweeps, converged: {converged}", flush=True)
+    print(f"groupmir: {cost}; {record['iterations']} sweeps, {record['convergence']}", flush=True)
     return cost.wall
 
 
@@ -99,15 +98,16 @@ def lasso() -> None:
 
 @main.command()
 @click.option("--genes", "sizes", multiple=True, type=int, default=(2000, 20_000))
-def scale(sizes: tuple[int, ...]) -> None:
-    """Default runs at 1,000 miRNAs × 500 samples, with 20 groups and 2% of pairs as candidates."""
+@click.option("--iterations", default=500, help="The same for each size, to compare their costs.")
+def scale(sizes: tuple[int, ...], iterations: int) -> None:
+    """Runs at 1,000 miRNAs × 500 samples, with 20 groups and 2% of pairs as candidates."""
     for genes in sizes:
         with tempfile.TemporaryDirectory() as scratch:
             data = Path(scratch) / "data"
             design = Design(genes, 1000, 500, groups=20, density=0.01, noise=0.02, effect=0.2)
             write_simulation(simulate_groups(design), data)
             print(f"{genes} genes", end=" ")
-            time_groupmir(data, ".tsv", Path(scratch) / "result")
+            time_groupmir(data, ".tsv", Path(scratch) / "result", "--iterations", iterations)
 
 
 if __name__ == "__main__":

@@ -115,6 +115,12 @@ def gene_classes(cohort: Cohort) -> list[NDArray[np.bool_]]:
     return [members for members in classes if members.sum() >= 30]
 
 
+def _alpha_unit(families: int) -> float:
+    """The α at which this buffet expects as many groups as the ordinary one does at α = 1."""
+    earlier = np.arange(families)
+    return float(np.sum(1 / (1 + earlier)) / np.sum(families / (families + earlier)))
+
+
 class Calibration:
     """Builds the default model for expression whose columns are independent contrasts."""
 
@@ -220,7 +226,7 @@ class Calibration:
             family_size=family_size,
             doubt=doubt,
             min_genes=MIN_GENES,
-            fixed_alpha=float(self.alpha or 0),
+            fixed_alpha=(self.alpha or 0) * _alpha_unit(len(family_size)),
         )
         return model, float(np.sqrt(variance))
 

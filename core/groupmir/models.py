@@ -31,10 +31,9 @@ def contrasts(cohort: Cohort, centre: bool) -> Floats:
 
 
 def paper_model(cohort: Cohort, settings: GroupMirSettings) -> Model:
-    mrna, mirna = cohort.mrna, cohort.mirna
+    # As contrasts, so that what centring takes out does not count as data without noise.
     basis = contrasts(cohort, settings.centre)
-    if basis.shape[1] < len(basis):
-        mrna, mirna = mrna @ basis @ basis.T, mirna @ basis @ basis.T
+    mrna, mirna = cohort.mrna @ basis, cohort.mirna @ basis
     correlation = target_correlation(cohort)
     closest = (correlation - 2 * np.eye(len(mirna))).max(axis=1)
     return Model(
@@ -50,7 +49,7 @@ def paper_model(cohort: Cohort, settings: GroupMirSettings) -> Model:
 
 
 def _without_outliers(expression: Floats, basis: Floats) -> Floats:
-    """Rows as contrasts. One wild sample could otherwise pair a gene with a miRNA by itself."""
+    """Rows as contrasts, with the sway of single wild samples reduced."""
     adjusted = expression @ basis @ basis.T
     limit = OUTLIER_LIMIT * np.sqrt(np.mean(adjusted**2, axis=1, keepdims=True))
     return np.clip(adjusted, -limit, limit) @ basis

@@ -95,9 +95,10 @@ def _sample(
         result = summarise(
             cohort, posterior, record | {"iterations": iterations, "burn_in": burn_in}
         )
-        if result.record["convergence"]["converged"] or 2 * iterations > most:
+        if result.record["convergence"]["converged"] or iterations + FIRST_KEPT > most:
             return result
-        done, burn_in, iterations = iterations, iterations + FIRST_BURN_IN // 2, 2 * iterations
+        done, burn_in = iterations, iterations + FIRST_BURN_IN // 2
+        iterations = min(2 * iterations, most)
 
 
 def summarise(cohort: Cohort, posterior: Posterior, record: Mapping[str, Any]) -> GroupMirResult:
@@ -107,7 +108,7 @@ def summarise(cohort: Cohort, posterior: Posterior, record: Mapping[str, Any]) -
     totals = dict(zip(TRACE, posterior.trace.sum(axis=(0, 1)), strict=True))
     if totals["effects_proposed"]:
         result.record["effect_acceptance"] = totals["effects_accepted"] / totals["effects_proposed"]
-    full = f"The limit of {MAX_COLUMNS} columns was reached, so there may be more groups."
+    full = f"The limit of about {MAX_COLUMNS} columns was reached, so there may be more groups."
     if posterior.trace[..., TRACE.index("columns")].max() >= MAX_COLUMNS - 2:
         result.record["warnings"] = list(dict.fromkeys([*record["warnings"], full]))
     return result

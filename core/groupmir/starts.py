@@ -71,13 +71,16 @@ class Search:
         if (~state.active).sum() < 2 * MAX_REBUILT:
             return
         for _ in range(REBUILDS):
-            if strong := [slot for slot in np.flatnonzero(state.active) if self._is_strong(slot)]:
+            if strong := [slot for slot in self._active() if self._is_strong(slot)]:
                 self._rebuild(strong[self.rng.integers(len(strong))], strong)
         if (~state.active).sum() > FRESH_STARTS + 1:
             for mirna in self.rng.choice(
                 len(self.rarity), FRESH_STARTS, p=self.model.proposals.anchor
             ):
                 self._build(self._most_repressed(mirna), [])
+
+    def _active(self) -> list[int]:
+        return np.flatnonzero(self.state.active).tolist()
 
     def _genes(self, slot: int) -> Indices:
         return self.state.genes[slot, : self.state.gene_count[slot]]
@@ -158,7 +161,7 @@ class Search:
         wanted = np.zeros(len(state.tail))
         wanted[genes] = state.sensitivity[genes]
         total = model.cross[:, genes] @ state.gene_scale[genes]
-        for slot in np.flatnonzero(state.active):
+        for slot in self._active():
             if common := wanted[self._genes(slot)].sum():
                 total -= common * state.effect[slot] * model.gram[self._mirnas(slot)].sum(axis=0)
         return total
@@ -170,7 +173,7 @@ class Search:
             pull = -model.mirna[mirna] @ state.residual
         else:
             pull = model.cross[mirna] * state.gene_scale
-            for slot in np.flatnonzero(state.active):
+            for slot in self._active():
                 genes = self._genes(slot)
                 explained = state.effect[slot] * model.gram[mirna, self._mirnas(slot)].sum()
                 pull[genes] -= explained * state.sensitivity[genes]
@@ -218,7 +221,7 @@ class Search:
         for _ in range(2 * MAX_MIRNAS):
             sign, shared = 1 - 2 * inside, gram[inside].sum(axis=0)
             fit, size, prior = pull @ inside, shared @ inside, support @ inside
-            best = prior + precision * max(fit, 0) ** 2 / (2 * size)
+            best = prior + precision * max(float(fit), 0.0) ** 2 / (2 * size)
             sizes = np.maximum(size + 2 * sign * shared + gram.diagonal(), 1e-9)
             after = (
                 prior + sign * support + precision * (fit + sign * pull).clip(0) ** 2 / (2 * sizes)

@@ -10,8 +10,12 @@ from scipy import stats
 
 from motifmir.groupmir import default_model as default
 from motifmir.groupmir import state as places
-from motifmir.groupmir.state import empty_state
+from motifmir.groupmir.borrowing import borrow
+from motifmir.groupmir.collapsed import try_exchange
+from motifmir.groupmir.group_moves import propose_merge, propose_trade
+from motifmir.groupmir.state import empty_state, shuffle_slots
 from motifmir.groupmir.sweep import Schedule
+from motifmir.jit import inplace_kernel
 from tests.groupmir import tiny
 
 LOG_EFFECTS = np.linspace(-5, 2.5, 26)
@@ -89,10 +93,12 @@ def exact_means(published):
     return totals / sum(mass.sum() for mass in masses)
 
 
-def distance_from_exact(model, state, schedule, draws=5000):
+def distance_from_exact(model, state, schedule, draws=5000, extra_move=None):
     rng, chain = np.random.default_rng(1), []
     for _ in range(draws):
         tiny.sweep(model, state, schedule, rng, times=6)
+        if extra_move:
+            extra_move(model, state, rng)
         mirnas, genes, effects = tiny.columns_of(state)
         if (groups := (mirnas.any(axis=1) & genes.any(axis=1)).sum()) <= 2:
             chain.append(statistics(groups, (genes.T * effects @ mirnas)[None])[0])
@@ -144,3 +150,22 @@ def test_a_membership_update_with_the_wrong_likelihood_is_caught():
     model, state = start(True)
     model.gram[:] *= 0.5
     assert distance_from_exact(model, state, PUBLISHED_SWEEP) > tiny.Z_LIMIT
+
+
+@inplace_kernel
+def broken_pair_move(whole_model, whole_state, merge, rng):
+    """A merge that no split balances, or a trade that is accepted far too readily."""
+    model, state = borrow(whole_model), borrow(whole_state)
+    live = state.slots[: shuffle_slots(state, 1, rng)]
+    move = propose_merge(model, state, live, rng) if merge else propose_trade(state, live, rng)
+    if move.log_proposal_ratio > -math.inf:
+        try_exchange(model, state, move.old, move.new, move.log_proposal_ratio + 10, rng)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("merge", [True, False], ids=["merge", "trade"])
+def test_a_broken_move_on_two_columns_is_caught(merge):
+    def move(model, state, rng):
+        broken_pair_move(model, state, merge, rng)
+
+    assert distance_from_exact(*start(True), MOVES["births"], extra_move=move) > tiny.Z_LIMIT
