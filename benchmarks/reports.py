@@ -53,7 +53,7 @@ def _measure(title: str, source: Path, folder: Path) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        for peaks in ("CTCF_r100", "CTCF_r1000", "CTCF"):
+        for peaks in ("CTCF_r100", "CTCF"):
             _measure(f"discover, {peaks}", CHIP / f"{peaks}.fa.gz", scratch / peaks)
         inputs = [f"--{role}={COHORT / role}.tsv.gz" for role in ("mrna", "mirna", "prior")]
         saved = scratch / "saved"

@@ -32,7 +32,7 @@ def load_motifs(
     else:
         given: Any = getattr(source, "motifs", source)
         each = given if isinstance(given, Iterable) else [given]
-        motifs = [getattr(motif, "matrix", motif) for motif in each]
+        motifs = [one if isinstance(one, MotifMatrix) else one.matrix for one in each]
     if only:
         labels = [{motif.id.casefold(), motif.name.casefold()} for motif in motifs]
         wanted, offered = {name.casefold() for name in only}, set().union(*labels)

@@ -36,12 +36,13 @@ def merge_motifs(folders: Sequence[Path], threads: int | None = None) -> MotifRe
 
     def fetch_chains(modes: list[Mode], _: Workers) -> None:
         for run, (_record, folder) in zip(runs, pairs, strict=True):
-            if len(run.motifs) != len(modes) or not all(map(_same_start, modes, run.motifs)):
-                raise InputError(
-                    f"The search for {folder} ended on other motifs than it does here; run the "
-                    "chains and merge them with one version of motifmir, on one kind of CPU."
-                )
-            for mode, saved in zip(modes, run.motifs, strict=True):
+            for mode in modes:
+                saved = next((each for each in run.motifs if _same_start(mode, each)), None)
+                if saved is None:
+                    raise InputError(
+                        f"The search for {folder} ended on other motifs than it does here; run the "
+                        "chains and merge them with one version of motifmir, on one kind of CPU."
+                    )
                 mode.chains, mode.peaks = mode.chains + saved.chains, mode.peaks + saved.peaks
                 mode.burn_in = saved.burn_in
 

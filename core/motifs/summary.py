@@ -102,12 +102,16 @@ def summarise(
     workers: Workers,
 ) -> MotifResult:
     background = _background(problem, modes)
-    motifs: list[Motif] = []
-    for mode in modes:
-        motif = _motif(
-            mode, len(motifs) + 1, sequences.alphabet, background, record["settings"], workers
-        )
-        motifs += [motif] * bool(len(motif.sites.starts))  # no motif file could hold it otherwise
+    sampled = (
+        _motif(mode, number, sequences.alphabet, background, record["settings"], workers)
+        for number, mode in enumerate(modes, 1)
+    )
+    # The chains can demote a mode. No motif file could hold one without a site.
+    ranked = sorted((m for m in sampled if len(m.sites.starts)), key=lambda m: not m.significant)
+    motifs = [
+        replace(motif, matrix=replace(motif.matrix, id=f"motif_{number}"))
+        for number, motif in enumerate(ranked, 1)
+    ]
     model = {
         "alphabet": sequences.alphabet,
         "strands": "both" if problem.both_strands else "forward",
