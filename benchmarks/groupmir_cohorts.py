@@ -66,12 +66,17 @@ def ranking(names: tuple[str, ...], seeds: int) -> None:
 @click.argument("names", nargs=-1)
 @click.option("--runs", default=20)
 @click.option("--first", default=1, help="The seed of the first shuffle.")
-def shuffles(names: tuple[str, ...], runs: int, first: int) -> None:
+@click.option("--short", is_flag=True, help="Two chains of 300 sweeps, not the default sampling.")
+def shuffles(names: tuple[str, ...], runs: int, first: int, short: bool) -> None:
     """How often a group is reported when samples are paired at random."""
+    sampling = Sampling(chains=2, iterations=300, burn_in=75) if short else Sampling()
     for name in names:
         cohort, _ = load_real(name)
         best = [
-            find_groups(shuffled(cohort, seed)).groups["probability"].to_numpy().max(initial=0)
+            find_groups(shuffled(cohort, seed), sampling=sampling)
+            .groups["probability"]
+            .to_numpy()
+            .max(initial=0)
             for seed in range(first, first + runs)
         ]
         confident, listed = np.sum(np.array(best) >= CONFIDENT), np.count_nonzero(best)

@@ -22,9 +22,13 @@ from motifmir.groupmir.simulate import Simulation, simulate_groups
 
 NOISES = (0.1, 0.2, 0.4, 0.8)
 SEEDS = range(101, 110)
-SAMPLERS = ("default", "paper", "W = 0")
-METHODS = (*SAMPLERS, "GenMiR++", "lasso", "correlation", "score alone")
 PAPER = GroupMirSettings("paper", max_iterations=1000)
+SAMPLERS = {
+    "default": GroupMirSettings(),
+    "paper": PAPER,
+    "W = 0": replace(PAPER, max_iterations=200),
+}
+METHODS = (*SAMPLERS, "GenMiR++", "lasso", "correlation", "score alone")
 MEASURES = ("recall", "accuracy", "precision", "f1")
 
 
@@ -32,7 +36,7 @@ def sample(simulation: Simulation, method: str) -> dict[str, Any]:
     cohort = simulation.cohort
     if method == "W = 0":
         cohort = replace(cohort, weights=np.zeros(simulation.edges.shape))
-    result = find_groups(cohort, GroupMirSettings() if method == "default" else PAPER)
+    result = find_groups(cohort, SAMPLERS[method])
     found = [np.r_[group.mirnas, group.genes].round(2) for group in result.consensus.values()]
     return edge_scores(simulation.edges, result) | {
         "mode": result.group_count["groups"][0],
@@ -119,7 +123,7 @@ def figures(folder: Path) -> None:
     bottom.suptitle("Edges: means over the nine data sets")
     for axes, measure in zip(bottom.subplots(1, 4), MEASURES, strict=True):
         means = rows.pivot_table(measure, "noise", "method")
-        for method in METHODS:
+        for method in [method for method in METHODS if method in means]:
             axes.plot([str(noise) for noise in NOISES], means[method], marker="o", label=method)
         axes.set(title=measure.capitalize(), xlabel="noise", ylim=(0, 1.03))
     bottom.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=len(METHODS))
@@ -127,7 +131,7 @@ def figures(folder: Path) -> None:
 
 
 @main.command()
-@click.option("--seed", "seeds", multiple=True, type=int, default=SEEDS[:5])
+@click.option("--seed", "seeds", multiple=True, type=int, default=SEEDS[:3])
 def lung(seeds: tuple[int, ...]) -> None:
     """The published model from a cold start, at the size of the paper's lung study."""
     for seed in seeds:

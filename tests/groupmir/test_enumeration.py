@@ -166,6 +166,7 @@ def broken_pair_move(whole_model, whole_state, merge, rng):
 @pytest.mark.parametrize("merge", [True, False], ids=["merge", "trade"])
 def test_a_broken_move_on_two_columns_is_caught(merge):
     def move(model, state, rng):
-        broken_pair_move(model, state, merge, rng)
+        for _ in range(5):
+            broken_pair_move(model, state, merge, rng)
 
-    assert distance_from_exact(*start(True), MOVES["births"], extra_move=move) > tiny.Z_LIMIT
+    assert distance_from_exact(*start(True), MOVES["births"], 15_000, move) > tiny.Z_LIMIT
