@@ -100,7 +100,7 @@ def figures(folder: Path) -> None:
     for axes, noise in zip(top.subplots(1, 4, sharey=True), NOISES, strict=True):
         for offset, method in ((-0.2, "default"), (0.2, "paper")):
             runs = rows[(rows["method"] == method) & (rows["noise"] == noise)]
-            shares = pd.DataFrame(runs["posterior_of_k"].tolist()).fillna(0).mean()
+            shares = pd.DataFrame(map(pd.Series, runs["posterior_of_k"])).fillna(0).mean()
             axes.bar(shares.index + offset, shares, 0.4, label=method)
         axes.set(title=f"noise {noise}", xlabel="K", xlim=(1.5, 12.5), xticks=range(2, 13, 2))
     top.axes[0].legend()
