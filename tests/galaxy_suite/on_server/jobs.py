@@ -25,6 +25,6 @@ def test_no_job_compiles_though_the_install_is_read_only_and_each_home_is_new(jo
 
 def test_no_job_uses_more_threads_than_its_slots(jobs):
     assert {job["slots"] for job in jobs} == {SLOTS}
-    # The main thread waits while the others work.
-    assert [job for job in jobs if job["threads"] > SLOTS + 1] == []
+    assert max(job["largest_pool"] for job in jobs) == SLOTS
+    assert [job for job in jobs if job["native_threads"] > 0] == []
     assert [job for job in jobs if job["cores_used"] > 1.05 * SLOTS] == []
