@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motifmir.cohort.records import Cohort
-from motifmir.errors import require
 from motifmir.groupmir.settings import Design
 from motifmir.mcmc.seeds import stream
 
@@ -34,7 +33,6 @@ def _names(kind: str, count: int) -> list[str]:
 
 def simulate_groups(design: Design | None = None, seed: int = 1) -> Simulation:
     """y ~ N(0, 1), s ~ N(effect, effect/10), r ~ N(0, effect/10), σ = 1 and μ = 0."""
-    require(seed >= 0, "--seed must not be negative.")
     design = design or Design()
     rng = stream(seed)
     genes, mirnas, groups = design.genes, design.mirnas, design.groups

@@ -5,25 +5,21 @@ from typing import Any
 
 import click
 
-from motifmir.cli._options import Decorator, output_options, say, seed_option
+from motifmir.cli._options import default_option, output_options, say, seed_option
 from motifmir.groupmir.settings import Design
-
-
-def _design_option(name: str, sentence: str) -> Decorator:
-    return click.option(
-        f"--{name}", default=getattr(Design, name), show_default=True, help=sentence
-    )
 
 
 @click.command("groupmir")
 @output_options("folder")
-@_design_option("genes", "Number of genes.")
-@_design_option("mirnas", "Number of miRNAs.")
-@_design_option("samples", "Number of samples.")
-@_design_option("groups", "Number of groups, each of 2 to 5 miRNAs.")
-@_design_option("density", "Chance that a gene joins each group.")
-@_design_option("noise", "Chance that a pair in no group is a false candidate.")
-@_design_option("effect", "Mean repression by one miRNA, in standard deviations of the noise.")
+@default_option(Design, "genes", "Number of genes.")
+@default_option(Design, "mirnas", "Number of miRNAs.")
+@default_option(Design, "samples", "Number of samples.")
+@default_option(Design, "groups", "Number of groups, each of 2 to 5 miRNAs.")
+@default_option(Design, "density", "Chance that a gene joins each group.")
+@default_option(Design, "noise", "Chance that a pair in no group is a false candidate.")
+@default_option(
+    Design, "effect", "Mean repression by one miRNA, in standard deviations of the noise."
+)
 @seed_option
 def simulate_command(output: Path, overwrite: bool, seed: int, **design: Any) -> None:
     """Simulate expression and candidate pairs with known groups, as the paper does."""
