@@ -6,7 +6,7 @@ import pandas as pd
 
 from motifmir.cytoscape_bridge.files import network_bytes
 from motifmir.cytoscape_bridge.settings import ResultSettings
-from motifmir.enrichment.groups import ENRICHMENT_FILE, write_enrichment
+from motifmir.enrichment.groups import ENRICHMENT_FILE, enrichment_bytes
 from motifmir.formats.folder import result_folder
 from motifmir.formats.groupmir_folder import write_group_files
 from motifmir.groupmir.result import GroupMirResult
@@ -36,7 +36,7 @@ def write_result(
         write_group_files(result, partial)
         write_network_files(network, partial, settings)
         if enrichment is not None:
-            write_enrichment(enrichment, partial / ENRICHMENT_FILE)
+            (partial / ENRICHMENT_FILE).write_bytes(enrichment_bytes(enrichment))
         write_groupmir_report(result, network, partial, settings.figures, enrichment)
     return network
 

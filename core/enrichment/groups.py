@@ -13,7 +13,7 @@ from motifmir.enrichment.terms import TermTests
 from motifmir.formats.files import excerpt
 from motifmir.formats.gene_sets import GeneSets, read_gene_sets
 from motifmir.formats.groupmir_folder import read_groups
-from motifmir.formats.tsv import write_tsv
+from motifmir.formats.tsv import tsv_text, write_tsv
 from motifmir.groupmir.result import GroupMirResult
 
 ENRICHMENT_FILE = "enrichment.tsv"
@@ -75,8 +75,8 @@ def summarise_enrichment(table: pd.DataFrame) -> list[str]:
     return lines or [f"No group is enriched in any gene set at FDR {SIGNIFICANT_FDR}."]
 
 
-def write_enrichment(table: pd.DataFrame, path: Path) -> None:
-    write_tsv(path, table, digits=DIGITS)
+def enrichment_bytes(table: pd.DataFrame) -> bytes:
+    return tsv_text(table, digits=DIGITS).encode()
 
 
 def write_gene_lists(result: GroupMirResult, folder: Path) -> None:

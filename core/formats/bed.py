@@ -4,6 +4,7 @@ import csv
 import math
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from motifmir.errors import InputError
@@ -25,6 +26,9 @@ _HEADINGS = {
     "summit": ("abssummit",),
 }
 _BED = {"chromosome": 0, "start": 1, "end": 2, "name": 3, "strength": 4, "strand": 5}
+# What readers of BED skip as a comment or a header, or a spreadsheet could run. After +, - or @ it
+# takes a bracket, a bar or ! to call anything, so names such as -35_box stay as they are.
+_UNFIT_NAME = re.compile(r'[#="]|[-+@].*[(|!]|(?:track|browser)$')
 _FROM_ONE = {"seqnames", "abssummit", "peakid"}  # Bioconductor, MACS and HOMER count from 1
 
 
@@ -107,7 +111,9 @@ def _region(cells: list[str], columns: dict[str, int], first_base: int) -> Regio
         cell["chromosome"],
         start,
         end,
-        "" if cell.get("name", ".") == "." else "_".join(cell["name"].split()),
+        ""
+        if cell.get("name", ".") == "."
+        else "_".join(unicodedata.normalize("NFC", cell["name"]).split()),
         "-" if cell.get("strand") == "-" else "+",
         signal if signal > 0 else _number(cell.get("strength", "")),
         int(summit) if start <= summit <= end else None,
@@ -157,3 +163,12 @@ def parse_regions(text: bytes, name: str) -> list[Region]:
     if not regions:
         raise titles[0] if titles else InputError(f"{name} holds no regions.")
     return regions
+
+
+def chromosome_cells(names: Iterable[str]) -> list[str]:
+    """Names for the first column of BED or GFF3, where they must equal those of the FASTA file.
+
+    So none gets a table's apostrophe or quotes. One that cannot stand there has its first
+    character percent-encoded, as GFF3 does it: #1 becomes %231.
+    """
+    return [f"%{ord(name[0]):02X}{name[1:]}" if _UNFIT_NAME.match(name) else name for name in names]

@@ -1,8 +1,7 @@
 """Writing tables of many millions of rows, whose cells come from short lists."""
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +12,7 @@ _BLOCK_BYTES = 1 << 20
 
 
 def write_coded_tsv(
-    path: Path, labels: dict[str, list[str]], blocks: Iterable[Sequence[NDArray[Any]]]
+    stream: BinaryIO, labels: dict[str, list[str]], blocks: Iterable[Sequence[NDArray[Any]]]
 ) -> None:
     """Write a column for each key of `labels`; `blocks` give each row's places in those lists.
 
@@ -27,11 +26,10 @@ def write_coded_tsv(
     ]
     row = np.dtype([(name, column.dtype) for name, column in zip(labels, cells, strict=True)])
     step = 1 + _BLOCK_BYTES // row.itemsize
-    with path.open("wb") as stream:
-        stream.write(("\t".join(labels) + "\n").encode())
-        for codes in blocks:
-            for start in range(0, len(codes[0]), step):
-                rows = np.empty(len(codes[0][start : start + step]), row)
-                for name, column, code in zip(labels, cells, codes, strict=True):
-                    rows[name] = column.take(code[start : start + step])
-                stream.write(rows.tobytes().translate(None, b"\0"))
+    stream.write(("\t".join(labels) + "\n").encode())
+    for codes in blocks:
+        for start in range(0, len(codes[0]), step):
+            rows = np.empty(len(codes[0][start : start + step]), row)
+            for name, column, code in zip(labels, cells, codes, strict=True):
+                rows[name] = column.take(code[start : start + step])
+            stream.write(rows.tobytes().translate(None, b"\0"))

@@ -4,7 +4,7 @@ import re
 import string
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from motifmir.errors import InputError
 from motifmir.formats.files import GIGABYTE, check_size, excerpt, read_line_blocks
@@ -147,7 +147,6 @@ def stream_fasta(path: Path) -> Iterator[tuple[str, bytes]]:
     yield header, b"".join(pieces)
 
 
-def write_fasta(path: Path, sequences: SequenceSet) -> None:
-    with path.open("wb") as stream:
-        for name, letters in zip(sequences.names, sequences.letters, strict=True):
-            stream.write(b">%s\n%s\n" % (name.encode(), letters))
+def write_fasta(stream: BinaryIO, sequences: SequenceSet) -> None:
+    for name, letters in zip(sequences.names, sequences.letters, strict=True):
+        stream.write(b">%s\n%s\n" % (name.encode(), letters))

@@ -1,34 +1,36 @@
 """The result folder of `discover`."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
-import numpy as np
-
 from motifmir.errors import require
+from motifmir.formats.bed import chromosome_cells
 from motifmir.formats.folder import result_folder
 from motifmir.formats.meme_xml import meme_xml
 from motifmir.formats.motif_posterior import write_posterior
 from motifmir.formats.motif_writers import jaspar_text, meme_text, transfac_text
 from motifmir.formats.tsv import write_tsv
-from motifmir.motifs.result import TABLES, MotifResult, Table
+from motifmir.motifs.result import TABLES, MotifResult
 from motifmir.report.motif_page import write_motif_report
 from motifmir.report.settings import FigureSettings
 
 _EXTRA_WRITERS = {"jaspar": jaspar_text, "transfac": transfac_text}
 
 
-def _bed_columns(result: MotifResult, sites: Table) -> Table:
+def _bed_lines(result: MotifResult) -> Iterator[str]:
     """BED6, in the genome where a sequence's place is known; the score is 1000 × probability."""
-    places = sites["sequence"], np.asarray(sites["start"]) - 1, sites["end"], sites["strand"]
-    if result.motifs and any(result.sequences.locations):
-        indices = np.concatenate([motif.sites.sequences for motif in result.motifs]).tolist()
-        found = map(
-            result.sequences.place_site, indices, places[1].tolist(), places[2].tolist(), places[3]
-        )
-        places = tuple(map(list, zip(*found, strict=True)))  # type: ignore[assignment]
-    scores = np.round(1000 * np.asarray(sites["probability"])).astype(int)
-    return dict(enumerate([*places[:3], sites["motif"], scores, places[3]]))  # type: ignore[arg-type]
+    sequences = result.sequences
+    whole = zip(sequences.names, sequences.locations, strict=True)
+    chromosomes = chromosome_cells(place.chromosome if place else name for name, place in whole)
+    for motif in result.motifs:
+        name, width = motif.matrix.id, motif.matrix.width
+        sites = zip(*(column.tolist() for column in motif.sites), strict=True)
+        for sequence, first, reverse, probability in sites:
+            _, start, end, strand = sequences.place_site(
+                sequence, first, first + width, "+-"[reverse]
+            )
+            score = round(1000 * probability)
+            yield f"{chromosomes[sequence]}\t{start}\t{end}\t{name}\t{score}\t{strand}\n"
 
 
 def write_motif_result(
@@ -39,12 +41,17 @@ def write_motif_result(
     figures: FigureSettings | None = None,
 ) -> None:
     require(set(formats) <= set(_EXTRA_WRITERS), "Extra formats are jaspar and transfac.")
+    require(
+        not formats or result.sequences.alphabet != "protein",
+        "JASPAR and TRANSFAC files are for DNA and RNA motifs. Leave out --format: motifs.meme and "
+        "motifs.xml hold protein motifs.",
+    )
     matrices = [motif.matrix for motif in result.motifs]
     with result_folder(target, result.record, overwrite) as folder:
-        tables = {name: result.columns(name) for name in TABLES}
-        for name, columns in tables.items():
-            write_tsv(folder / f"{name}.tsv", columns, digits=8 if name == "trace" else 6)
-        write_tsv(folder / "sites.bed", _bed_columns(result, tables["sites"]), header=False)
+        for name in TABLES:
+            digits = 8 if name == "trace" else 6
+            write_tsv(folder / f"{name}.tsv", result.columns(name), digits=digits)
+        (folder / "sites.bed").write_bytes("".join(_bed_lines(result)).encode())
         meme = meme_text(
             matrices, result.sequences.alphabet, result.background, result.both_strands
         )

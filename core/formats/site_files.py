@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import BinaryIO
 from urllib.parse import quote
 
 import numpy as np
 
 from motifmir.errors import require
+from motifmir.formats.bed import chromosome_cells
 from motifmir.formats.joined_rows import Choices, join_rows
+from motifmir.formats.output_files import content_ending
 from motifmir.formats.tsv import text_cells
 from motifmir.motifs.windows import Integers
 from motifmir.scanning.result import COLUMNS, Portion, Scan
@@ -68,7 +71,7 @@ def _bed(scan: Scan) -> Iterator[bytes]:
     ids = _encoded(text_cells("_".join(motif.id.split()) for motif in scan.motifs))
     for portion in scan.portions():
         scores = np.minimum(np.rint(-10 * np.log10(scan.levels.pvalues[portion.levels])), 1000)
-        names, starts, ends, strands = _places(scan, portion, text_cells)
+        names, starts, ends, strands = _places(scan, portion, chromosome_cells)
         yield join_rows(
             len(starts), names, b"\t", starts, b"\t", ends, b"\t", Choices(ids, portion.motifs),
             b"\t", scores.astype(np.int64), Choices(_STRANDS, strands), b"\n",
@@ -76,9 +79,7 @@ def _bed(scan: Scan) -> Iterator[bytes]:
 
 
 def _gff_names(names: list[str]) -> list[str]:
-    # GFF3 allows a bare + or @ too, but a spreadsheet would take it for a formula.
-    escaped = (quote(name, safe=":^*$!?|") for name in names)
-    return ["%2D" + name[1:] if name.startswith("-") else name for name in escaped]
+    return chromosome_cells(quote(name, safe=":^*$@!+?|") for name in names)
 
 
 def _gff3(scan: Scan) -> Iterator[bytes]:
@@ -104,11 +105,10 @@ _WRITERS: dict[str, Writer] = {"tsv": _tsv, "bed": _bed, "gff3": _gff3}
 
 def format_of(path: Path) -> str:
     """The format that a file's name asks for."""
-    return {".bed": "bed", ".gff": "gff3", ".gff3": "gff3"}.get(path.suffix.lower(), "tsv")
+    return {".bed": "bed", ".gff": "gff3", ".gff3": "gff3"}.get(content_ending(path), "tsv")
 
 
-def write_sites(scan: Scan, path: Path, kind: str) -> None:
+def write_sites(scan: Scan, stream: BinaryIO, kind: str) -> None:
     """`kind` is one of the `FORMATS`."""
     require(kind in FORMATS, "--format is tsv, bed or gff3.")
-    with path.open("wb") as stream:
-        stream.writelines(_WRITERS[kind](scan))
+    stream.writelines(_WRITERS[kind](scan))

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from motifmir.account import Account
 from motifmir.errors import require
 from motifmir.formats.coded_tsv import write_coded_tsv
+from motifmir.formats.output_files import output_stream
 from motifmir.mirna_names import species_prefix
 from motifmir.sequences.seeds import SeedIndex, Sites
 from motifmir.sequences.site_types import HUNDREDTHS, SITE_TYPES
@@ -84,18 +85,20 @@ class Targets:
             "type": list(SITE_TYPES),
         }
 
-    def write_prior(self, path: Path) -> None:
-        """Write `mirna gene score`, best first."""
+    def save(
+        self, prior: Path | str, sites: Path | str | None = None, overwrite: bool = False
+    ) -> None:
+        """Write the table of `prior()` to one file, and that of `sites()` to another if given."""
         scores = [f"{score / 100:g}" for score in range(int(self._pairs[2].max(initial=0)) + 1)]
         labels = {"mirna": list(self._seeds), "gene": list(self._genes), "score": scores}
-        write_coded_tsv(path, labels, [self._pairs])
-
-    def write_sites(self, path: Path) -> None:
-        """Write `mirna gene sequence start end type`: 1-based and inclusive, within the UTR."""
-        write_coded_tsv(path, self._site_labels(), self._site_blocks())
+        with output_stream(Path(prior), overwrite) as prior_stream:
+            write_coded_tsv(prior_stream, labels, [self._pairs])
+            if sites is not None:
+                with output_stream(Path(sites), overwrite) as sites_stream:
+                    write_coded_tsv(sites_stream, self._site_labels(), self._site_blocks())
 
     def prior(self) -> "pd.DataFrame":
-        """What `write_prior` writes, as a frame that `load_cohort` takes."""
+        """`mirna gene score`, best first: a frame that `load_cohort` takes as its prior."""
         import pandas as pd
 
         mirna, gene, hundredths = self._pairs
@@ -108,7 +111,7 @@ class Targets:
         )
 
     def sites(self) -> "pd.DataFrame":
-        """What `write_sites` writes, as a frame."""
+        """`mirna gene sequence start end type`: 1-based and inclusive, within the UTR."""
         import pandas as pd
 
         columns = map(np.concatenate, zip(*self._site_blocks(), strict=True))

@@ -125,12 +125,12 @@ def test_the_command_finds_a_planted_set_and_writes_the_lists(cli, result, resul
         "--gene-sets",
         path,
         "-o",
-        tmp_path / "o",
+        tmp_path / "o.tsv.gz",
         "--gene-lists",
         tmp_path / "lists",
     )
     assert "G2: 1 enriched at FDR 0.05, led by =planted" in outcome.err
-    table = pd.read_table(tmp_path / "o")
+    table = pd.read_table(tmp_path / "o.tsv.gz")
     assert table.iloc[0, :3].tolist() == ["G2", "'=planted", len(lists["G2"])]
     np.testing.assert_allclose(table["pvalue"], enrich(result_dir, path)["pvalue"], rtol=1e-9)
     assert (tmp_path / "lists/G2.txt").read_text().split() == lists["G2"]

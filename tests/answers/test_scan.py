@@ -203,7 +203,7 @@ def test_names_stay_text(cli, tmp_path):
     assert pd.read_table(tmp_path / "tsv").iloc[0, :2].tolist() == ["'=a;b=%c", "'@x\"y"]
     cells = (tmp_path / "gff3").read_text().splitlines()[1].split("\t")
     attributes = dict(pair.split("=") for pair in cells[8].split(";"))
-    assert (cells[0], unquote(attributes["motif"])) == ("%40x%22y", "=a;b=%c")
+    assert (cells[0], unquote(attributes["motif"])) == ("@x%22y", "=a;b=%c")
 
 
 def test_an_empty_result_keeps_its_header_and_says_why(cli, tmp_path):

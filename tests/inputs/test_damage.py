@@ -107,7 +107,7 @@ def sound_targets(role):
         contents = {"mirnas": test_targets.MIRNAS, "utrs": fasta(test_targets.UTRS), role: data}
         paths = [save(folder / name, content) for name, content in contents.items()]
         targets = find_targets(*paths, species="hsa")
-        targets.write_sites(folder / "sites")
+        targets.save(folder / "prior", folder / "sites", overwrite=True)
         assert (folder / "sites").read_bytes().count(b"\n") == len(targets.sites()) + 1
 
     return read

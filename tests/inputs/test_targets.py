@@ -101,16 +101,16 @@ def test_mirnas_and_aligned_utrs_in_other_forms(find, tmp_path, mirnas):
     utrs = [
         [gene, taxon, "--".join(bases)] for gene, bases in UTRS.items() for taxon in (9031, 9606)
     ]
-    find(mirnas, utrs, species="hsa").write_prior(tmp_path / "prior")
+    find(mirnas, utrs, species="hsa").save(tmp_path / "prior")
     assert (tmp_path / "prior").read_text() == PRIOR
 
 
 def test_no_site_is_a_stated_result_and_names_stay_text(find, tmp_path):
     targets = find(utrs=">a\nAAAAAAAAAA\n")
-    targets.write_prior(tmp_path / "prior")
+    targets.save(tmp_path / "prior")
     assert (tmp_path / "prior").read_text() == "mirna\tgene\tscore\n"
     assert "No miRNA has a site" in targets.account.warnings[0]
-    find(utrs=">=é()\nTACCTC\n").write_prior(tmp_path / "prior")
+    find(utrs=">=é()\nTACCTC\n").save(tmp_path / "prior", overwrite=True)
     assert "\t'=é()\t".encode() in (tmp_path / "prior").read_bytes()
 
 

@@ -31,17 +31,18 @@ def command(folder: Path, output: Path, overwrite: bool, lists: Path | None, **v
 
     from motifmir.account import Account
     from motifmir.enrichment import groups
-    from motifmir.formats.folder import result_file, result_folder, run_record
+    from motifmir.formats.folder import result_folder, run_record
     from motifmir.formats.groupmir_folder import read_groups
+    from motifmir.formats.output_files import output_stream
 
     account, settings = Account(), dict(values)
     with contextlib.ExitStack() as outputs:
-        path = outputs.enter_context(result_file(output, overwrite))
+        stream = outputs.enter_context(output_stream(output, overwrite))
         result = read_groups(folder)
         tests = pop_term_tests(values, result.cohort, account)
         assert tests is not None
         table = tests.table(groups.gene_lists(result))
-        groups.write_enrichment(table, path)
+        stream.write(groups.enrichment_bytes(table))
         if lists:
             record = run_record("enrich", settings, account)
             groups.write_gene_lists(

@@ -42,19 +42,19 @@ def command(
     settings = MatchSettings(values.pop("top"), values.pop("max_evalue"), values.pop("strands"))
 
     from motifmir.account import Account
-    from motifmir.formats.folder import result_file
-    from motifmir.formats.tsv import write_tsv
+    from motifmir.formats.output_files import output_stream
+    from motifmir.formats.tsv import tsv_text
     from motifmir.matching import table
     from motifmir.matching.matches import best_matches
     from motifmir.matching.sources import load_motifs
 
     announce_compiling()
     account = Account()
-    with result_file(output, overwrite) as path:
+    with output_stream(output, overwrite) as stream:
         library = table.choose_library(account, **values)
         queries = load_motifs(motifs, account, only)
         matches = best_matches(queries, library, settings, threads)
-        write_tsv(path, table.match_columns(queries, matches))
+        stream.write(tsv_text(table.match_columns(queries, matches)).encode())
     show_account(account)
     for line in table.summarise_matches(queries, matches):
         say(line)

@@ -58,16 +58,16 @@ def command(
     reading, threads = pop_sequence_settings(values), pop_sampling(values).thread_count
 
     from motifmir.account import Account
-    from motifmir.formats.folder import result_file
+    from motifmir.formats.output_files import output_stream
     from motifmir.formats.site_files import format_of, write_sites
     from motifmir.scanning.run import open_scan
 
     announce_compiling()
     account = Account()
     with (
-        result_file(output, overwrite) as path,
+        output_stream(output, overwrite) as stream,
         open_scan(motifs, sequences, settings, reading, values["only"], threads, account) as found,
     ):
-        write_sites(found, path, kind or format_of(output))
+        write_sites(found, stream, kind or format_of(output))
     show_account(account)
     say(found.summary())

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from motifmir.cli._options import PATH, output_options, show_account
+from motifmir.cli._options import PATH, output_options, say, show_account
 from motifmir.cli._sequence_options import pop_sequence_settings, region_options
 
 
@@ -21,12 +21,13 @@ def command(regions: Path, output: Path, overwrite: bool, **values: Any) -> None
     """
     from motifmir.account import Account
     from motifmir.formats.fasta import write_fasta
-    from motifmir.formats.folder import result_file
+    from motifmir.formats.output_files import output_stream
     from motifmir.sequences.load import load_sequences
 
     if values["genome"] is None:
         raise click.UsageError("Missing option '--genome'.")
     settings, account = pop_sequence_settings(values), Account()
-    with result_file(output, overwrite) as partial:
-        write_fasta(partial, load_sequences(regions, account, settings))
+    with output_stream(output, overwrite) as stream:
+        write_fasta(stream, load_sequences(regions, account, settings))
     show_account(account)
+    say(f"Wrote {output}.")

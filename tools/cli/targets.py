@@ -1,12 +1,12 @@
 """`motifmir targets`: a prior from seed matches."""
 
-import contextlib
 from pathlib import Path
 
 import click
 
 from motifmir.cli._cohort_options import file_option, species_option
-from motifmir.cli._options import output_options, show_account
+from motifmir.cli._options import output_options, say, show_account
+from motifmir.errors import require
 from motifmir.sequences.site_types import SITE_TYPES
 
 
@@ -36,15 +36,15 @@ def command(
 
     The result is a table of mirna, gene and score, for `groupmir --prior`.
     """
-    from motifmir.formats.folder import result_file
+    from motifmir.formats.folder import check_file
     from motifmir.sequences.targets import find_targets
 
-    if sites and sites.resolve() == output.resolve():
-        raise click.UsageError("--sites and --output need different files.")
-    listing = result_file(sites, overwrite) if sites else contextlib.nullcontext()
-    with result_file(output, overwrite) as prior_path, listing as sites_path:
-        targets = find_targets(mirnas, utrs, weakest_site, species)
-        targets.write_prior(prior_path)
-        if sites_path:
-            targets.write_sites(sites_path)
+    check_file(output, overwrite)
+    if sites:
+        others = (path.resolve() for path in (output, mirnas, utrs))
+        require(sites.resolve() not in others, "--sites needs a file of its own.")
+        check_file(sites, overwrite)
+    targets = find_targets(mirnas, utrs, weakest_site, species)
+    targets.save(output, sites, overwrite)
     show_account(targets.account)
+    say(f"Wrote {output}.")
