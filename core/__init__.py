@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from motifmir.errors import SettingsError as SettingsError
     from motifmir.formats.gene_sets import read_gene_sets as read_gene_sets
     from motifmir.formats.groupmir_folder import read_groups as read_groups
+    from motifmir.formats.groupmir_folder import write_groups as write_groups
     from motifmir.formats.motif_files import read_motifs as read_motifs
     from motifmir.groupmir.buffet import Buffet as Buffet
     from motifmir.groupmir.buffet import left_ordered as left_ordered
@@ -58,7 +59,7 @@ _NAMES = {
     "enrichment.settings": "EnrichmentSettings",
     "errors": "InputError MotifmirError OutputError SettingsError",
     "formats.gene_sets": "read_gene_sets",
-    "formats.groupmir_folder": "read_groups",
+    "formats.groupmir_folder": "read_groups write_groups",
     "formats.motif_files": "read_motifs",
     "groupmir.buffet": "Buffet left_ordered",
     "groupmir.result": "GroupMirResult",

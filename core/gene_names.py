@@ -4,7 +4,7 @@ import re
 
 from motifmir.account import Account
 from motifmir.formats.files import examples
-from motifmir.sequences.headers import UniqueNames
+from motifmir.unique_names import UniqueNames
 
 _VERSIONED = re.compile(r"(ENS[A-Z]*\d+|[NX][MRP]_\d+)\.\d+", re.IGNORECASE)
 _FLOAT_ID = re.compile(r"(\d+)\.0+")

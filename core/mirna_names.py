@@ -65,11 +65,8 @@ def mirna_keys(name: str) -> list[MirnaKey]:
                 key._replace(stem=key.stem + arm) if key.stem == key.armless else key
                 for key in keys[siblings:]
             ]
-            keys.append(
-                MirnaKey(
-                    species, re.sub(r"[a-z]?$", "", keys[-1].armless, count=1) + letter[1] + arm
-                )
-            )
+            unlettered = re.sub(r"[a-z]$", "", keys[-1].armless)
+            keys.append(MirnaKey(species, unlettered + letter[1] + arm))
         elif key := _key(f"mir-{part}" if part[:1].isdecimal() else part):
             siblings = len(keys)
             keys.append(MirnaKey(key.species or species, key.stem))

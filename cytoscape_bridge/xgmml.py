@@ -1,6 +1,5 @@
 """XGMML, for desktops older than 3.10. It holds each element's look, but no mappings."""
 
-import re
 from typing import Any
 
 from lxml import etree
@@ -9,6 +8,7 @@ from motifmir.cytoscape_bridge.annotations import group_annotations
 from motifmir.cytoscape_bridge.columns import Columns, Tables, ends, places
 from motifmir.cytoscape_bridge.rest_style import rest_name, rest_value
 from motifmir.cytoscape_bridge.styles import Style, apply_rule, choose_style, style_rules
+from motifmir.formats.xml_text import xml_text
 from motifmir.network.graph import Network
 
 _XGMML = "{http://www.cs.rpi.edu/XGMML}"
@@ -20,7 +20,6 @@ _TYPES = {
     "long": ("integer", "Long"),
     "boolean": ("boolean", "Boolean"),
 }
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # These are attributes of <graphics>; other properties are its children.
 _GRAPHICS = {
     "NODE_SHAPE": "type",
@@ -68,7 +67,7 @@ def xgmml_bytes(network: Network, style: str | None = None) -> bytes:
 
 
 def _text(value: Any) -> str:
-    return str(int(value)) if isinstance(value, bool) else _NOT_XML.sub("\ufffd", str(value))
+    return xml_text(int(value) if isinstance(value, bool) else value)
 
 
 def _child(parent: Any, tag: str, **attributes: Any) -> Any:

@@ -7,6 +7,11 @@ from hypothesis import settings
 
 from motifmir.cli._main import main
 
+# py4cytoscape reads these once, on import. With them, no slip can reach its public relay or the
+# default port, where a developer's own Cytoscape may be listening.
+os.environ["JUPYTER_BRIDGE_URL"] = "disabled"
+os.environ["DEFAULT_BASE_URL"] = "disabled"
+
 # Seeded, and without deadlines, which a first compilation would miss.
 settings.register_profile(
     "motifmir", derandomize=True, deadline=None, database=None, max_examples=50

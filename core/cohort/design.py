@@ -2,17 +2,19 @@
 
 import contextlib
 import re
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from motifmir.account import Account
-from motifmir.cohort.samples import Sample, no_such_column, plain_name
+from motifmir.cohort.sample_sheet import no_such_column
+from motifmir.cohort.samples import Sample, plain_name
 from motifmir.errors import InputError
 from motifmir.formats.files import examples, excerpt
-from motifmir.formats.layout import mostly_numbers
 from motifmir.formats.numbers import MISSING, NumberStyle, is_number
+from motifmir.formats.table_layout import mostly_numbers
 
 #: Whole numbers with no more levels than this, each used twice on average, are labels: batch 1, 2.
 MOST_NUMBERED_LEVELS = 12
@@ -24,6 +26,10 @@ def _title(samples: list[Sample], wanted: str) -> str | None:
     return wanted if wanted in titles else next(alike, None)
 
 
+def _spelling(label: str) -> str:
+    return unicodedata.normalize("NFKC", label).casefold().rstrip(".")
+
+
 def _column(samples: list[Sample], wanted: str, sheet: str) -> list[str]:
     title = _title(samples, wanted)
     if title is None:
@@ -32,9 +38,9 @@ def _column(samples: list[Sample], wanted: str, sheet: str) -> list[str]:
         if "\n" in sample.details[title]:
             raise InputError(f"{sheet}: the replicates of {sample.name} differ in {title}.")
     cells = [sample.details[title] for sample in samples]
-    spellings = {cell.casefold().rstrip("."): cell for cell in cells}
+    spellings = {_spelling(cell): cell for cell in cells}
     if strays := [cell for cell in cells if len(cell) > 2 and cell not in spellings.values()]:
-        other = spellings[strays[0].casefold().rstrip(".")]
+        other = spellings[_spelling(strays[0])]
         raise InputError(
             f"{sheet}: {title} has both {examples([strays[0], other])}; use one spelling."
         )
@@ -85,9 +91,8 @@ def design_matrix(
         before = len(kept)
         for name, values in _terms(title, cells, f"{sheet}, column {title}", account).items():
             centred = values - values.mean()
-            if np.linalg.matrix_rank(np.column_stack([*kept.values(), centred]), tol=1e-8) > len(
-                kept
-            ):
+            rank = np.linalg.matrix_rank(np.column_stack([*kept.values(), centred]), tol=1e-8)
+            if rank > len(kept):
                 kept[name] = centred
             if len(kept) > len(samples) - 3:
                 raise InputError(

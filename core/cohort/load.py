@@ -5,19 +5,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from motifmir.account import Account
+from motifmir.cohort.candidates import Pairs, Prior
 from motifmir.cohort.design import conditions, design_matrix, reference_samples
-from motifmir.cohort.names import NameMap, reconcile
+from motifmir.cohort.names import NameMap, read_name_map, reconcile
 from motifmir.cohort.pairing import MIN_SAMPLES, pair_tables
 from motifmir.cohort.prepare import Preparation, Rows, chosen_columns
-from motifmir.cohort.prior import Pairs, Prior, match_prior
+from motifmir.cohort.prior import match_prior
 from motifmir.cohort.records import Cohort
-from motifmir.cohort.samples import SampleSheet
+from motifmir.cohort.sample_sheet import SampleSheet
 from motifmir.cohort.settings import CohortSettings, Source
 from motifmir.errors import InputError, SettingsError
 from motifmir.formats.expression import Expression, read_expression
 from motifmir.formats.files import examples
-from motifmir.formats.priors import Overlap, read_families, read_predictions
-from motifmir.formats.tables import Table, open_table
+from motifmir.formats.mirna_families import read_families
+from motifmir.formats.priors import Overlap, read_predictions
+from motifmir.formats.table import Table
+from motifmir.formats.table_sources import open_table
 from motifmir.gene_names import dates_kept_apart, gene_key, warn_of_dates
 from motifmir.mirna_names import species_prefix
 
@@ -91,10 +94,6 @@ def _optional(source: object, account: Account, role: str) -> Table | None:
     return None if source is None else open_table(source, account, role)
 
 
-def _name_map(source: "Source | None", kind: str, account: Account, role: str) -> NameMap | None:
-    return None if source is None else NameMap(open_table(source, account, role), kind)
-
-
 def _read_prior(
     source: Source,
     dense: bool,
@@ -145,12 +144,12 @@ def load_cohort(
     genes = _Assay(
         "mrna", "gene", first, [sample.mrna for sample in samples], settings.mrna_scale,
         settings.top_genes, _optional(settings.keep_genes, account, "keep_genes"),
-        _name_map(settings.gene_map, "gene", account, "gene_map"),
+        read_name_map(settings.gene_map, "gene", account, "gene_map"),
     )  # fmt: skip
     mirnas = _Assay(
         "mirna", "miRNA", second, [sample.mirna for sample in samples], settings.mirna_scale,
         settings.top_mirnas, _optional(settings.keep_mirnas, account, "keep_mirnas"),
-        _name_map(settings.mirna_aliases, "miRNA", account, "mirna_aliases"),
+        read_name_map(settings.mirna_aliases, "miRNA", account, "mirna_aliases"),
     )  # fmt: skip
     matched = _read_prior(source, prior is None, genes, mirnas, settings, account)
     warn_of_dates(matched.genes.ours, first.name, account)

@@ -5,7 +5,9 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from itertools import permutations
 
-from motifmir.formats.tables import Table
+from motifmir.account import Account
+from motifmir.formats.table import Table
+from motifmir.formats.table_sources import open_table
 from motifmir.gene_names import gene_key
 from motifmir.mirna_names import MirnaKey, is_mirna_name, mirna_keys
 
@@ -159,6 +161,11 @@ class NameMap:
                 for name in names:
                     route.setdefault(name, []).extend(rows)
         return route
+
+
+def read_name_map(source: object, kind: str, account: Account, role: str) -> NameMap | None:
+    """The map in a file or frame, if one is given. `kind` is "gene" or "miRNA"."""
+    return None if source is None else NameMap(open_table(source, account, role), kind)
 
 
 def reconcile(kind: str, ours: list[str], theirs: list[str], name_map: NameMap | None) -> Matches:

@@ -6,9 +6,9 @@ from itertools import product
 import numpy as np
 
 from motifmir.account import Account
+from motifmir.cohort.sample_sheet import SampleSheet
 from motifmir.cohort.samples import (
     Sample,
-    SampleSheet,
     natural_order,
     pair_names,
     refuse_repeats,

@@ -7,12 +7,11 @@ import numpy as np
 import pandas as pd
 
 from motifmir.account import Account
-from motifmir.cohort.names import Matches, NameMap, match_genes, reconcile
+from motifmir.cohort.names import Matches, match_genes, read_name_map, reconcile
 from motifmir.enrichment.settings import EnrichmentSettings
 from motifmir.errors import InputError
 from motifmir.formats.files import examples
 from motifmir.formats.gene_sets import ROLE, GeneSets
-from motifmir.formats.tables import open_table
 from motifmir.gene_names import warn_of_dates
 from motifmir.pvalues import false_discovery_rates, hypergeometric_tail
 
@@ -29,9 +28,7 @@ def _match_names(
     """The universe's genes that each name in the sets stands for."""
     theirs = sorted(set().union(*sets.genes.values()))
     warn_of_dates(theirs, sets.title, account)
-    name_map = None
-    if settings.gene_set_map is not None:
-        name_map = NameMap(open_table(settings.gene_set_map, account, "gene_set_map"), "gene")
+    name_map = read_name_map(settings.gene_set_map, "gene", account, "gene_set_map")
     matches = reconcile("gene", universe, theirs, name_map)
     matched = set().union(*matches.values())
     left = [gene for gene in universe if gene not in matched]
@@ -83,11 +80,8 @@ class TermTests:
         self._descriptions = sets.descriptions
 
     def _rows(self, group: str, listed: Iterable[str]) -> list[tuple[Any, ...]]:
-        genes, total, tests = (
-            set(listed).intersection(self.universe),
-            len(self.universe),
-            len(self._terms),
-        )
+        genes = set(listed).intersection(self.universe)
+        total, tests = len(self.universe), len(self._terms)
         shared = [genes & members for members in self._members]
         overlaps = np.array(list(map(len, shared)))
         pvalues = hypergeometric_tail(overlaps, self._sizes, len(genes), total)

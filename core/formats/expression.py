@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from motifmir.account import Account
 from motifmir.errors import InputError
 from motifmir.formats.files import examples
-from motifmir.formats.layout import HEADINGS, column, split_rows
 from motifmir.formats.numbers import NumberStyle, is_number
-from motifmir.formats.tables import Table
+from motifmir.formats.table import Table
+from motifmir.formats.table_layout import HEADINGS, column, split_rows
 
 #: Columns that only a differential-expression tool writes.
 _RESULTS = {
@@ -28,7 +28,7 @@ _ANNOTATIONS = {
 _IDENTIFIER = re.compile(r"(entrez|ncbi|hgnc|gene|probe|probeset)(gene)?(id)?|id|idref")
 _ROW_NUMBERS = ("", "x", "unnamed0", "index", "no")
 _SUMMARY_ROW = re.compile(
-    r"#.*|__\w+|N_(unmapped|multimapping|noFeature|ambiguous)|no_feature|ambiguous|too_low_aQual"
+    r"[#!].*|__\w+|N_(unmapped|multimapping|noFeature|ambiguous)|no_feature|ambiguous|too_low_aQual"
     r"|not_aligned|alignment_not_unique|(?i:(grand )?totals?:?|sum)"
 )
 

@@ -20,6 +20,9 @@ _NUCLEOTIDES = b"ACGTUNacgtun" + GAPS
 _COMMENT = re.compile(rb"^[ \t]*(?:[;#]|```|//).*", re.MULTILINE)
 _INDENT = re.compile(rb"^(?:[ \t]|\xef\xbb\xbf)+(?=>)", re.MULTILINE)
 _FIRST_CONTENT = re.compile(rb"^[ \t]*([^;#`\s])", re.MULTILINE)
+_TABLE_HEADER = re.compile(
+    rb'\s*(?:[^\t,;\n]*([\t,;]))?[" ]*seq(?:uences?)?[" ]*(?=\n)', re.IGNORECASE
+)
 _BIOMART_PLACEHOLDER = b"Sequenceunavailable"
 
 
@@ -98,7 +101,13 @@ def _parse_fastq(text: bytes, start: int, name: str) -> Records:
 
 
 def _parse_lines(text: bytes, name: str) -> Records:
-    """One sequence a line, alone or after its name and a tab, as `bedtools getfasta -tab` has."""
+    """One sequence a line, alone or after its name and a tab, as `bedtools getfasta -tab` has.
+
+    Under a header that ends in "sequence", the header's own delimiter stands for the tab.
+    """
+    if titles := _TABLE_HEADER.match(text):
+        body = text[titles.end() :].replace(b'"', b"").replace(titles[1] or b"\t", b"\t")
+        text = b"\n" * titles[0].count(b"\n") + body
     records = Records([], [])
     for number, line in enumerate(_COMMENT.sub(b"", text).split(b"\n"), 1):
         header, _, written = line.strip().rpartition(b"\t")

@@ -19,7 +19,7 @@ MAX_EXPANSION = 200
 SMALL_FILE = 128 * MEGABYTE
 ZIP_MAGIC = b"PK\x03\x04"
 _CHUNK = 4 * MEGABYTE
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def examples(names: Iterable[object], most: int = 4) -> str:
@@ -112,10 +112,11 @@ def read_bytes(path: Path, limit: int) -> bytes:
 def as_utf8(data: bytes, name: str) -> bytes:
     """Text as UTF-8 with Unix line ends and no byte-order mark."""
     if not data.isascii():
-        # Data is noise to the library's test for language: that is off, and the first fit is taken.
-        fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
-        text = str(min(fits, key=lambda fit: _ENCODINGS.index(fit.encoding)))
-        data = text.replace("\ufeff", "").replace("\xa0", " ").encode()
+        # Tables and sequences are noise to the library's test for language, so that is turned off.
+        text = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100).best()
+        if text is None:
+            raise InputError(f"{name} is not a text file in UTF-8, UTF-16 or Windows-1252.")
+        data = str(text).replace("\ufeff", "").replace("\xa0", " ").encode()
     data = _unix_line_ends(data)
     if b"\0" in data:
         line = data.count(b"\n", 0, data.index(b"\0")) + 1

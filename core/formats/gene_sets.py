@@ -9,10 +9,10 @@ from pathlib import Path
 
 from motifmir.account import Account
 from motifmir.errors import InputError
-from motifmir.formats.files import GIGABYTE, as_utf8, examples, read_bytes
-from motifmir.formats.layout import clean_cell, heading, split_rows
+from motifmir.formats.files import GIGABYTE, examples
 from motifmir.formats.obo import Ontology, read_ontology
-from motifmir.formats.workbooks import is_workbook, largest_sheet
+from motifmir.formats.table_layout import clean_cell, heading, split_rows
+from motifmir.formats.workbooks import read_text_or_sheet
 
 MAX_BYTES = GIGABYTE
 ROLE = "gene_sets"
@@ -143,11 +143,7 @@ def read_gene_sets(
 ) -> GeneSets:
     """Read GMT, a table of term and gene, or GAF, which needs the `ontology` in OBO format."""
     path, account = Path(source), account or Account()
-    data = read_bytes(path, MAX_BYTES)
-    account.add_file(ROLE, path)
-    if is_workbook(data):
-        data, _ = largest_sheet(data, str(path))
-    data = as_utf8(data, str(path))
+    data = read_text_or_sheet(path, MAX_BYTES, account, ROLE)
     head = data[:1_000_000].decode(errors="ignore")
     if "\n[Term]" in head:
         raise InputError(

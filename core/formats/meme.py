@@ -109,9 +109,7 @@ def parse_meme_xml(data: bytes, name: str) -> list[MotifMatrix]:
     background = _background({} if frequencies is None else by_letter(frequencies), alphabet, name)
     motifs = []
     for motif in root.iterfind("motifs/motif"):
-        arrays = motif.findall("probabilities/alphabet_matrix/alphabet_array") or motif.findall(
-            "pos"
-        )
+        arrays = motif.xpath("probabilities/alphabet_matrix/alphabet_array | pos")
         cells = [
             [row.get(letter) for letter in LETTERS[alphabet]] for row in map(by_letter, arrays)
         ]

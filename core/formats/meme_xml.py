@@ -1,6 +1,5 @@
 """A result as MEME XML, with every element that the MEME Suite's parser insists on."""
 
-import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,20 +7,18 @@ import numpy as np
 from lxml import etree
 
 from motifmir import __version__
+from motifmir.formats.xml_text import xml_text
 from motifmir.motifs.alphabets import LETTERS
 from motifmir.motifs.result import Motif, MotifResult
 
 #: Each letter of a site is an element, so a large result lists an even sample of its sites.
 MOST_SITES = 500
 _SITE_MODELS = {"one": "oops", "zero-or-one": "zoops", "any": "anr"}
-_NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def _add(parent: Any, tag: str, text: object = None, **attributes: object) -> Any:
     element = etree.SubElement(
-        parent,
-        tag,
-        {key: _NOT_IN_XML.sub("\ufffd", str(value)) for key, value in attributes.items()},
+        parent, tag, {key: xml_text(value) for key, value in attributes.items()}
     )
     element.text = None if text is None else str(text)
     return element
@@ -48,11 +45,7 @@ def _add_training_set(root: Any, result: MotifResult) -> None:
         primary_count=len(sequences),
         primary_positions=sum(map(len, sequences.letters)),
     )
-    name = (
-        sequences.alphabet.title()
-        if sequences.alphabet == "protein"
-        else sequences.alphabet.upper()
-    )
+    name = {"dna": "DNA", "rna": "RNA", "protein": "Protein"}[sequences.alphabet]
     alphabet = _add(training, "alphabet", name=name, like=sequences.alphabet)
     aliases = {"dna": {"T": "U"}, "rna": {"U": "T"}}.get(sequences.alphabet, {})
     for letter, complement in zip(letters, reversed(letters), strict=True):

@@ -10,7 +10,7 @@ from motifmir.formats.count_matrices import TRANSFAC_MATRIX, parse_headed_matric
 from motifmir.formats.files import MEGABYTE, examples, read_utf8
 from motifmir.formats.meme import MOTIF_LINE, parse_meme_text, parse_meme_xml
 from motifmir.motifs.matrix import MotifMatrix
-from motifmir.sequences.headers import UniqueNames
+from motifmir.unique_names import UniqueNames
 
 MAX_BYTES = 500 * MEGABYTE
 

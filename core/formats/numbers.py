@@ -20,6 +20,8 @@ _NUMBER = re.compile(
     r"|inf(?:inity)?)|true|false",
     re.IGNORECASE,
 )
+#: Spreadsheets' accounting formats write -0.5 as (0.5) or 0.5-.
+_ACCOUNTING_NEGATIVE = re.compile(r"\((\d[\d.,]*)\)|(\d[\d.,]*)-")
 _GROUPED = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+") for mark in ".,"}
 _WORDS = {"true": 1.0, "false": 0.0}
 
@@ -28,11 +30,16 @@ class AmbiguousNumberError(ValueError):
     """Its argument is a cell, such as 1,234, that the other cells do not explain."""
 
 
+def _with_minus(cell: str) -> str:
+    negative = _ACCOUNTING_NEGATIVE.fullmatch(cell)
+    return f"-{negative[1] or negative[2]}" if negative else cell
+
+
 def is_number(cell: str) -> bool:
     """Whether `cell` is a number in any style. Dates such as 1.3.2020 are not."""
     if cell.replace(".", "", 1).isdecimal():
         return True
-    if not _NUMBER.fullmatch(cell):
+    if not _NUMBER.fullmatch(cell := _with_minus(cell)):
         return False
     return cell.count(".") < 2 or bool(_GROUPED["."].fullmatch(cell.partition(",")[0]))
 
@@ -48,7 +55,7 @@ class NumberStyle(NamedTuple):
 
     def parse(self, cell: str) -> float:
         """The value of `cell`: NaN if it marks a missing value, ValueError if it is no number."""
-        text = unicodedata.normalize("NFKC", cell).strip()
+        text = _with_minus(unicodedata.normalize("NFKC", cell).strip())
         if text in MISSING:
             return math.nan
         if text.lower() in _WORDS:
@@ -69,7 +76,7 @@ def number_style(cells: Iterable[str], delimiter: str) -> NumberStyle:
     1,234 alone is ambiguous. Beside 0,5 it is a decimal; beside 1,234,567 or many numbers with
     no comma it is a count. Points are read the same way, but are decimals unless shown otherwise.
     """
-    numbers = [cell for cell in cells if is_number(cell)]
+    numbers = [_with_minus(cell) for cell in cells if is_number(cell)]
     for cell in numbers:
         if "," in cell and "." in cell:
             return NumberStyle(max(".,", key=cell.rindex), grouped=True)

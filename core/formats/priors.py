@@ -3,16 +3,15 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from motifmir.errors import InputError
 from motifmir.formats.files import examples, excerpt
-from motifmir.formats.layout import HEADINGS, column, heading
 from motifmir.formats.numbers import is_number
-from motifmir.formats.tables import Names, Table
+from motifmir.formats.table import Names, Table
+from motifmir.formats.table_layout import HEADINGS, column, heading
 from motifmir.mirna_names import is_mirna_name, mirna_keys
 from motifmir.sequences.site_types import site_weight
 
@@ -211,27 +210,3 @@ def read_predictions(
     if columns := _matrix_columns(table, filled, genes, mirnas):
         return _read_matrix(table, columns, mirnas, keep_zeros)
     return _read_pairs(table, filled, genes, mirnas, score)
-
-
-class Member(NamedTuple):
-    """A miRNA of a seed family."""
-
-    family: str
-    seed: str
-    taxon: str
-    name: str
-    accession: str = ""
-
-
-def read_families(table: Table) -> list[Member]:
-    """The rows of TargetScan's miR_Family_Info."""
-    wanted = ("mirfamily", "seedm8", "speciesid", "mirbaseid", "mirbaseaccession")
-    found = [table.find(word) for word in wanted]
-    columns = [at for at in found if at is not None]
-    if None in found[:4]:
-        raise InputError(
-            f"{table.name} is not TargetScan's miR_Family_Info, which has the columns miR family, "
-            "Seed+m8, Species ID and MiRBase ID."
-        )
-    rows = zip(*(names.tolist() for names in table.read(columns).names), strict=True)
-    return [Member(*row) for row in rows]

@@ -1,20 +1,18 @@
-"""Excel and OpenDocument workbooks."""
+"""Excel and OpenDocument workbooks, read as the text that they would be saved as."""
 
 import csv
 import io
 import re
 import zipfile
+from pathlib import Path
 
+from motifmir.account import Account
 from motifmir.errors import InputError
-from motifmir.formats.files import ZIP_MAGIC
+from motifmir.formats.files import ZIP_MAGIC, as_utf8, excerpt, read_bytes
 
 MAX_CELLS = 100_000_000
 _OLD_EXCEL_MAGIC = b"\xd0\xcf\x11\xe0"
 _LAST_CELL = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
-
-
-def is_workbook(data: bytes) -> bool:
-    return data.startswith((ZIP_MAGIC, _OLD_EXCEL_MAGIC))
 
 
 def _largest_extent(data: bytes) -> int:
@@ -35,7 +33,7 @@ def _cell(value: object) -> object:
     return " ".join(value.split()) if isinstance(value, str) else value
 
 
-def largest_sheet(data: bytes, name: str) -> tuple[bytes, str | None]:
+def _largest_sheet(data: bytes, name: str) -> tuple[bytes, str | None]:
     """The fullest sheet as tab-separated text, and its title if it had to be chosen."""
     from python_calamine import CalamineWorkbook
 
@@ -56,3 +54,14 @@ def largest_sheet(data: bytes, name: str) -> tuple[bytes, str | None]:
     text = io.StringIO()
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(map(_cell, r) for r in rows)
     return text.getvalue().encode(), sheet.name if len(sheets) > 1 else None
+
+
+def read_text_or_sheet(path: Path, limit: int, account: Account, role: str) -> bytes:
+    """A text file, or a workbook's largest sheet, as UTF-8. The file is entered in `account`."""
+    data = read_bytes(path, limit)
+    account.add_file(role, path)
+    if data.startswith((ZIP_MAGIC, _OLD_EXCEL_MAGIC)):
+        data, title = _largest_sheet(data, str(path))
+        if title:
+            account.transformed(role, f"read its largest sheet, {excerpt(title)}")
+    return as_utf8(data, str(path))

@@ -8,12 +8,11 @@ from typing import Any
 import pandas as pd
 
 from motifmir.account import Account
-from motifmir.cohort.names import NameMap, reconcile
+from motifmir.cohort.names import read_name_map, reconcile
 from motifmir.enrichment.groups import as_result, core_members, universe_of
 from motifmir.errors import InputError
 from motifmir.formats.files import examples
 from motifmir.formats.folder import run_record
-from motifmir.formats.tables import open_table
 from motifmir.groupmir.result import GroupMirResult
 from motifmir.linking.result import COLUMNS, GroupMotifs
 from motifmir.linking.seed_sites import Seeds, prior_sites, strongest_site
@@ -42,8 +41,7 @@ def _by_our_names(
     """The sequences that a file gives each gene or miRNA of the analysis."""
     listed = [(name, letters) for name, letters in entries if letters]
     theirs = list(dict.fromkeys(name for name, _ in listed))
-    table = name_map and NameMap(open_table(name_map, account, f"{kind} names"), kind)
-    matches = reconcile(kind, ours, theirs, table or None)
+    matches = reconcile(kind, ours, theirs, read_name_map(name_map, kind, account, f"{kind} names"))
     found: dict[str, list[bytes]] = {}
     for name, letters in listed:
         for our in matches.get(name, ()):

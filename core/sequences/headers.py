@@ -6,6 +6,7 @@ from motifmir.account import Account
 from motifmir.formats.fasta import first_word
 from motifmir.formats.files import examples
 from motifmir.sequences.records import Location
+from motifmir.unique_names import UniqueNames
 
 _NUMBER = r"(\d[\d,]{0,14})"
 #: Each gives a chromosome, two numbers and a strand.
@@ -59,22 +60,6 @@ def locate_all(
             f"({examples(misfits, 2)}), so their sites are not placed in the genome."
         )
     return locations
-
-
-class UniqueNames:
-    """Hands out each header's first word, made unique: a, a_2, and sequence_3 for no name."""
-
-    def __init__(self, reserved: frozenset[str] = frozenset()) -> None:
-        self._reserved = reserved  # names still to come, which keep their spelling
-        self._uses: dict[str, int] = {}
-
-    def take(self, word: str) -> str:
-        name = stem = word or f"sequence_{len(self._uses) + 1}"
-        while name in self._uses or (name != word and name in self._reserved):
-            self._uses[stem] = self._uses.get(stem, 1) + 1
-            name = f"{stem}_{self._uses[stem]}"
-        self._uses[name] = 1
-        return name
 
 
 def unique_names(headers: list[str], account: Account, role: str) -> list[str]:

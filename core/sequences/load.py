@@ -2,7 +2,6 @@
 
 import os
 import re
-import string
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import compress
 from pathlib import Path
@@ -13,55 +12,37 @@ from motifmir.errors import InputError
 from motifmir.formats import fasta
 from motifmir.formats.bed import parse_regions
 from motifmir.formats.fasta import GAPS, Records, first_word
-from motifmir.formats.files import MEGABYTE, read_chunks, read_utf8
+from motifmir.formats.files import MEGABYTE, read_chunks
 from motifmir.formats.genomes import is_two_bit, read_chromosomes
-from motifmir.sequences.headers import UniqueNames, locate, locate_all, unique_names
+from motifmir.formats.workbooks import read_text_or_sheet
+from motifmir.motifs.alphabets import LETTERS
+from motifmir.sequences.alphabet import SAMPLE_LETTERS, recognise_alphabet, spelling_table
+from motifmir.sequences.headers import locate, locate_all, unique_names
 from motifmir.sequences.records import Location, SequenceSet
 from motifmir.sequences.regions import cut_regions, strongest_first, windows
 from motifmir.sequences.settings import SequenceSettings
+from motifmir.unique_names import UniqueNames
 
-#: A path; or from Python, sequences or Biopython records, alone or in a mapping from their names.
-Source = str | os.PathLike[str] | Mapping[Any, object] | Iterable[object]
+#: A path, what `load_sequences` gave, or strings or Biopython records, in a list or by name.
+Source = str | os.PathLike[str] | SequenceSet | Mapping[Any, object] | Iterable[object]
 Located = tuple[Records, list[Location | None]]
 
 _DEFAULTS = SequenceSettings()
-_KNOWN = {"dna": b"ACGT", "rna": b"ACGU", "protein": b"ACDEFGHIKLMNPQRSTVWY"}
-_SAMPLE_LETTERS = 1_000_000
+_BATCH_LETTERS = 1_000_000
 _LARGEST_CHECKSUM = 200 * MEGABYTE  # a mammal's genome would take longer than the whole run
 
 
-def recognise_alphabet(letters: list[bytes]) -> str:
-    """Protein unless nearly all letters are bases. A, C, G and T make up a fifth of a protein."""
-    joined = b"".join(letters)
-    sample = joined[:: 1 + len(joined) // _SAMPLE_LETTERS].upper().translate(None, b"NX*?" + GAPS)
-    others = sample.translate(None, b"ACGTU")
-    only_iupac = not others.translate(None, b"RYSWKMBDHV")
-    if len(others) > len(sample) * (0.5 if only_iupac else 0.1):
-        return "protein"
-    return "rna" if sample.count(b"U") > sample.count(b"T") else "dna"
-
-
-def _spelling(alphabet: str, mask_lowercase: bool) -> bytes:
-    """A translation table to upper case, with the alphabet's own letter for T or U."""
-    swap = {"dna": (b"U", b"T"), "rna": (b"T", b"U"), "protein": (b"U", b"U")}[alphabet]
-    upper = string.ascii_uppercase.encode().replace(*swap)
-    masked = (b"X" if alphabet == "protein" else b"N") * len(upper)
-    return bytes.maketrans(
-        string.ascii_letters.encode(), (masked if mask_lowercase else upper) + upper
-    )
-
-
 def _from_genome(
-    path: Path, text: bytes | None, settings: SequenceSettings, account: Account, role: str
+    path: Path, text: bytes, settings: SequenceSettings, account: Account, role: str
 ) -> Located:
     genome = Path(settings.genome or "")
-    if text is None:
+    if settings.annotation:
         # Imported here: gene lists are tables, and the table reader is slow to import.
-        from motifmir.formats.tables import open_table
+        from motifmir.formats.text_table import TextTable
         from motifmir.sequences.promoters import promoters
 
-        annotation = Path(settings.annotation or "")
-        regions = promoters(open_table(path, account, role), annotation, settings, account, role)
+        annotation = Path(settings.annotation)
+        regions = promoters(TextTable(text, str(path)), annotation, settings, account, role)
         account.add_file("annotation", annotation)
     else:
         regions = parse_regions(text, str(path))
@@ -77,8 +58,13 @@ def _from_genome(
 
 
 def _from_sequences(
-    records: Records, settings: SequenceSettings, account: Account, role: str
+    records: Records,
+    settings: SequenceSettings,
+    account: Account,
+    role: str,
+    known: list[Location | None] | None = None,
 ) -> Located:
+    """The records that the settings choose, at their `known` places or those in their headers."""
     account.count(role, "sequences read", len(records.letters))
     headers, letters = records.headers[: settings.top], records.letters[: settings.top]
     if len(letters) < len(records.letters):
@@ -87,7 +73,7 @@ def _from_sequences(
     if any(gap in joined for gap in GAPS):
         letters = [sequence.translate(None, GAPS) for sequence in letters]
         account.count(role, "alignment gaps removed", len(joined) - sum(map(len, letters)))
-    locations = locate_all(headers, letters, account, role)
+    locations = known[: settings.top] if known else locate_all(headers, letters, account, role)
     if width := settings.window:
         account.count(role, f"cut to their middle {width}", sum(len(s) > width for s in letters))
         for at, (sequence, place) in enumerate(zip(letters, locations, strict=True)):
@@ -111,6 +97,9 @@ def _named(source: Iterable[object]) -> Iterator[tuple[object, object]]:
 
 
 def _read(source: Source, settings: SequenceSettings, account: Account, role: str) -> Located:
+    if isinstance(source, SequenceSet):
+        records = Records(source.names, source.letters)
+        return _from_sequences(records, settings, account, role, source.locations)
     if not isinstance(source, str | os.PathLike):
         entries = (f">{' '.join(str(name).split())}\n{seq}\n" for name, seq in _named(source))
         records = fasta.parse_sequences("".join(entries).encode(), role)
@@ -118,16 +107,15 @@ def _read(source: Source, settings: SequenceSettings, account: Account, role: st
     path = Path(source)
     if is_two_bit(path):
         raise InputError(f"{path} is a 2bit genome; give regions, and this file as --genome.")
-    text = None if settings.annotation else read_utf8(path, fasta.MAX_BYTES)
-    account.add_file(role, path)
-    if text is None or (settings.genome and not fasta.is_fasta(text)):
+    text = read_text_or_sheet(path, fasta.MAX_BYTES, account, role)
+    if settings.genome and not fasta.is_fasta(text):
         return _from_genome(path, text, settings, account, role)
     return _from_sequences(fasta.parse_sequences(text, str(path)), settings, account, role)
 
 
 def load_sequences(
     source: Source,
-    account: Account,
+    account: Account | None = None,
     settings: SequenceSettings = _DEFAULTS,
     role: str = "sequences",
 ) -> SequenceSet:
@@ -135,6 +123,7 @@ def load_sequences(
 
     What was read, dropped and changed goes into `account`, under `role`.
     """
+    account = account or Account()
     (headers, letters), locations = _read(source, settings, account, role)
     label = os.fspath(source) if isinstance(source, str | os.PathLike) else role
     names = unique_names(headers, account, role)
@@ -148,9 +137,9 @@ def load_sequences(
     alphabet = settings.alphabet or found
     if found == "protein" != alphabet:
         raise InputError(f"{label} looks like protein, not {alphabet.upper()}.")
-    spelled = b"\n".join(letters).translate(_spelling(alphabet, settings.mask_lowercase))
+    spelled = b"\n".join(letters).translate(spelling_table(alphabet, settings.mask_lowercase))
     total = len(spelled) - len(letters) + 1
-    unknown = len(spelled.translate(None, _KNOWN[alphabet] + b"\n"))
+    unknown = len(spelled.translate(None, LETTERS[alphabet].encode() + b"\n"))
     masking = "masked or " if settings.mask_lowercase else ""
     if unknown == total:
         raise InputError(f"{label} holds only {masking}unknown letters.")
@@ -189,8 +178,8 @@ def stream_sequences(
     alphabet, names = settings.alphabet, UniqueNames()
     count = total = 0
     for headers, written in _batches(records):
-        alphabet = alphabet or recognise_alphabet([each[:_SAMPLE_LETTERS] for each in written])
-        table = _spelling(alphabet, settings.mask_lowercase)
+        alphabet = alphabet or recognise_alphabet([each[:SAMPLE_LETTERS] for each in written])
+        table = spelling_table(alphabet, settings.mask_lowercase)
         letters = [sequence.translate(table) for sequence in written]
         written.clear()  # a chromosome is large
         count, total = count + len(letters), total + sum(map(len, letters))
@@ -212,7 +201,7 @@ def _batches(records: Iterator[tuple[str, bytes]]) -> Iterator[Records]:
             batch.headers.append(header)
             batch.letters.append(letters)
             size += len(letters)
-        if size >= _SAMPLE_LETTERS:
+        if size >= _BATCH_LETTERS:
             yield batch
             batch, size = Records([], []), 0
     if size:

@@ -8,7 +8,7 @@ from motifmir.errors import InputError
 from motifmir.formats.bed import Region
 from motifmir.formats.files import examples
 from motifmir.formats.gff import Feature, read_features
-from motifmir.formats.tables import Table
+from motifmir.formats.table import Table
 from motifmir.gene_names import gene_key, warn_of_dates
 from motifmir.sequences.settings import SequenceSettings
 

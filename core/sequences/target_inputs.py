@@ -8,11 +8,11 @@ from motifmir.account import Account
 from motifmir.errors import InputError
 from motifmir.formats import fasta
 from motifmir.formats.fasta import GAPS, Records, first_word
-from motifmir.formats.files import as_utf8, examples, read_bytes
-from motifmir.formats.workbooks import is_workbook
+from motifmir.formats.files import examples
+from motifmir.formats.workbooks import read_text_or_sheet
 from motifmir.mirna_names import mirna_keys, taxon_prefixes
+from motifmir.sequences.alphabet import recognise_alphabet
 from motifmir.sequences.headers import unique_names
-from motifmir.sequences.load import recognise_alphabet
 
 SEED_LENGTH = 7
 LONGEST_MATURE = 35
@@ -29,14 +29,12 @@ class Utrs(NamedTuple):
     letters: list[bytes]
 
 
-def _from_table(
-    data: bytes, path: Path, names: tuple[str, ...], account: Account, role: str
-) -> tuple[Records, list[set[str]]]:
+def _from_table(data: bytes, path: Path, names: tuple[str, ...]) -> tuple[Records, list[set[str]]]:
     """Rows of a name, a sequence and perhaps taxonomy IDs, with or without a header."""
     # Imported here: FASTA needs no pandas, which is slow to import.
-    from motifmir.formats.tables import table_from_bytes
+    from motifmir.formats.text_table import TextTable
 
-    table = table_from_bytes(data, str(path), account, role)
+    table = TextTable(data, str(path))
     rows = table.text_rows()
     columns = range(len(table.header))
     fullest = max(rows[-20:], key=lambda row: sum(map(len, row)))
@@ -66,12 +64,9 @@ def _read(
     path: Path, names: tuple[str, ...], account: Account, role: str
 ) -> tuple[Records, list[set[str]]]:
     """The records, in upper case without gaps, and the species that a table gives each."""
-    data = read_bytes(path, fasta.MAX_BYTES)
-    account.add_file(role, path)
-    if not is_workbook(data):
-        data = as_utf8(data, str(path))
-    if is_workbook(data) or (not fasta.is_fasta(data) and re.search(rb"[\t;,]", data[:100_000])):
-        records, species = _from_table(data, path, names, account, role)
+    data = read_text_or_sheet(path, fasta.MAX_BYTES, account, role)
+    if not fasta.is_fasta(data) and re.search(rb"[\t;,]", data[:100_000]):
+        records, species = _from_table(data, path, names)
     else:
         records = fasta.parse_sequences(data, str(path))
         species = [set() for _ in records.headers]

@@ -1,4 +1,3 @@
-import os
 import socket
 
 import pytest
@@ -10,11 +9,6 @@ from motifmir.groupmir.simulate import simulate_groups
 from motifmir.mcmc.settings import Sampling
 from tests.cytoscape.making import with_odd_names
 from tests.cytoscape.stand_in import StandIn
-
-# py4cytoscape reads these once, on import. With them, no slip can reach its public relay or the
-# default port, where a developer's own Cytoscape may be listening.
-os.environ["JUPYTER_BRIDGE_URL"] = "disabled"
-os.environ["DEFAULT_BASE_URL"] = "disabled"
 
 
 @pytest.fixture(scope="session")

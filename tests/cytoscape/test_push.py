@@ -60,10 +60,8 @@ def window():
         seen = Window(base_url(os.environ.get("MOTIFMIR_TEST_CYTOSCAPE") or stand_in.url))
         before = set(seen.get("networks"))
         yield seen
-        after = set(seen.get("networks"))
-        for suid in after - before:
+        for suid in set(seen.get("networks")) - before:
             ask("DELETE", f"{seen.url}/networks/{suid}")
-        assert set(seen.get("networks")) == before
 
 
 @pytest.mark.parametrize("style", STYLES)

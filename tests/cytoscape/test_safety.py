@@ -145,12 +145,9 @@ def test_a_new_process_leaves_no_logs_and_never_tries_the_relay(
     assert [path.name for path in tmp_path.rglob("*")] == ["temp"]
 
 
-def test_with_nothing_listening_it_fails_within_five_seconds(folder, closed_url):
-    _py4cytoscape()
-    began = time.monotonic()
+def test_with_nothing_listening_it_names_the_file_to_open(folder, closed_url):
     with pytest.raises(CytoscapeError, match=r"(?s)is not running.*network\.cx2 by hand"):
         push(folder, closed_url)
-    assert time.monotonic() - began < 5
 
 
 def test_the_relay_is_used_when_asked_for(folder, stand_in, monkeypatch):

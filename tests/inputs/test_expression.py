@@ -84,6 +84,22 @@ def test_every_form_gives_the_clean_result(tmp_path, form):
     assert not cohort.account.warnings
 
 
+@pytest.mark.parametrize("style", ["({})", "{}-"])
+@pytest.mark.parametrize(("delimiter", "decimal"), [("\t", "."), (";", ",")])
+def test_negative_numbers_in_accounting_formats(tmp_path, style, delimiter, decimal):
+    ratios = (MRNA - 9).round(2)
+    cells = [[style.format(-value) if value < 0 else value for value in row] for row in ratios]
+    content = text(grid(GENES, cells), delimiter).replace(".", decimal)
+    np.testing.assert_array_equal(load(tmp_path, content).mrna, ratios)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("name", ["Müller", "5’UTR–x", "µ", "Dâté-Leçtädô", "±‰°"])
+def test_names_outside_ascii_keep_their_spelling(tmp_path, encoding, name):
+    content = text([*ROWS, [name, 1, 2, 3, 4, 5]]).encode(encoding)
+    assert load(tmp_path, content).genes[-1] == name
+
+
 def test_both_tables_with_samples_in_rows(tmp_path):
     assert_clean(load(tmp_path, turned(ROWS), turned(grid(MIRNAS, MIRNA))))
 

@@ -72,6 +72,13 @@ def test_named_lines_and_fastq(read, entry):
     assert (found.names, found.letters) == (NAMES, LETTERS)
 
 
+@pytest.mark.parametrize("entry", ["{}\t{}\n", "{},{}\n", '"{}";"{}"\n'])
+def test_the_header_of_a_table_of_sequences_is_no_sequence(read, entry):
+    found = read("".join(map(entry.format, ["name", *NAMES], ["Sequence", *RECORDS.values()])))
+    assert (found.names, found.letters) == (NAMES, LETTERS)
+    assert read("\n".join(["sequence", *RECORDS.values()])).letters == LETTERS
+
+
 def test_lower_case_is_sequence_unless_masked(read):
     assert read(">a\nACgtAC\n").letters == [b"ACGTAC"]
     assert read(">a\nACgtAC\n", mask_lowercase=True).letters == [b"ACNNAC"]
@@ -172,6 +179,14 @@ def test_top_and_window_apply_to_sequences_too(read):
 
 def test_python_users_can_give_a_mapping():
     assert load_sequences(RECORDS, Account()).letters == LETTERS
+
+
+def test_what_was_loaded_can_be_given_again_and_keeps_its_places(read):
+    found = read(">x range=chr1:101-110 strand=-\nAACGTTGGCC\n>b\nACGT\n")
+    assert load_sequences(found) == found
+    narrowed = load_sequences(found, settings=SequenceSettings(top=1, window=3))
+    assert narrowed.locations == [Location("chr1", 103, 106, "-")]
+    assert found.letters[0] == b"AACGTTGGCC"
 
 
 def test_reading_fasta_imports_nothing_slow(tmp_path):

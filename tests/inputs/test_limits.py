@@ -8,7 +8,7 @@ import pytest
 
 from motifmir.account import Account
 from motifmir.errors import InputError
-from motifmir.formats import fasta, files, tables
+from motifmir.formats import fasta, files, table_sources, text_table
 from motifmir.sequences.load import load_sequences
 from tests.inputs.making import GENES, MRNA, assert_clean, grid, load, save, text, workbook, zipped
 
@@ -17,7 +17,7 @@ import resource, sys
 from motifmir.account import Account
 from motifmir.errors import InputError
 from motifmir.formats.motif_files import read_motifs
-from motifmir.formats.tables import open_table
+from motifmir.formats.table_sources import open_table
 from motifmir.sequences.load import load_sequences
 from motifmir.sequences.settings import SequenceSettings
 resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
@@ -56,7 +56,7 @@ def test_a_large_compressed_file_within_the_limits_is_read_whole(tmp_path, monke
     ("limit", "value"), [("MAX_BYTES", 100), ("MAX_ROWS", 5), ("MAX_COLUMNS", 4), ("MAX_CELLS", 30)]
 )
 def test_tables_past_a_limit_are_refused(tmp_path, monkeypatch, limit, value):
-    monkeypatch.setattr(tables, limit, value)
+    monkeypatch.setattr(table_sources if limit == "MAX_BYTES" else text_table, limit, value)
     with pytest.raises(InputError, match=r"mrna\.dat is too large: the limit"):
         load(tmp_path)
 

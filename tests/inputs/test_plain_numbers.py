@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from motifmir.errors import InputError
-from motifmir.formats import tables
+from motifmir.formats import text_table
+from motifmir.formats.files import as_utf8
 from motifmir.formats.plain_numbers import read_plain_numbers
 from tests.inputs.making import assert_clean, load
 from tests.inputs.test_damage import damaged
@@ -35,7 +36,7 @@ def test_it_stands_aside_for_anything_else(row):
 
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_is_the_same_with_it(tmp_path, monkeypatch, form):
-    monkeypatch.setattr(tables, "LARGE", 0)
+    monkeypatch.setattr(text_table, "LARGE", 0)
     assert_clean(load(tmp_path, FORMS[form]))
 
 
@@ -46,9 +47,9 @@ def test_damaged_tables_get_the_same_answer(data):
     answers = []
     for large in (0, 10**9):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(tables, "LARGE", large)
+            patch.setattr(text_table, "LARGE", large)
             try:
-                table = tables.table_from_bytes(text, "table", None, "mrna")
+                table = text_table.TextTable(as_utf8(text, "table"), "table")
                 cells = table.read([0], range(1, len(table.header)))
                 answers.append((cells.names[0].tolist(), cells.numbers))
             except InputError as error:

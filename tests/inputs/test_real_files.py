@@ -10,7 +10,7 @@ from motifmir.cohort.prepare import size_factors
 from motifmir.cohort.settings import CohortSettings
 from motifmir.errors import InputError
 from motifmir.formats.expression import read_expression
-from motifmir.formats.tables import open_table
+from motifmir.formats.table_sources import open_table
 from tests.inputs.making import pairs_of
 
 

@@ -10,7 +10,16 @@ from motifmir.errors import InputError
 from motifmir.sequences.load import load_sequences
 from motifmir.sequences.records import Location
 from motifmir.sequences.settings import SequenceSettings
-from tests.inputs.making import SAVINGS, fasta, other_strand, random_bases, save, told, two_bit
+from tests.inputs.making import (
+    SAVINGS,
+    fasta,
+    other_strand,
+    random_bases,
+    save,
+    told,
+    two_bit,
+    workbook,
+)
 
 GENOME = {"chr1": random_bases(2000, 1), "chr2": random_bases(900, 2), "chrM": random_bases(99, 3)}
 
@@ -52,6 +61,7 @@ def cut(tmp_path):
         "My peaks\n\n#chrom\tchromStart\tchromEnd\nchr1\t1000\t1300\n\t\t\n",
         '"","seqnames","start","end","width","strand"\n"1","chr1",1001,1300,300,"*"\n',
         "chr1;1000;1300\n",
+        pytest.param(workbook([["Table S2"], ["Chr", "Start", "End"], [1, 1000, 1300]]), id="xlsx"),
         "chr1:1,001-1,300\n",
     ],
 )
@@ -211,6 +221,12 @@ def test_genes_that_the_annotation_lacks_are_named(cut):
     assert "2 of 3 genes are not in the annotation" in told(cut.account)
     with pytest.raises(InputError, match=r"in common.\n.*GAMMA\n.*ALPHA"):
         cut("GAMMA\n", annotation=EXONS)
+
+
+def test_fasta_is_read_as_it_is_beside_a_list_of_genes(tmp_path):
+    """As a control is, which gets the input's settings."""
+    settings = SequenceSettings(tmp_path / "genome.fa", annotation=tmp_path / "genes.gtf")
+    assert load_sequences(save(tmp_path / "c", ">a\nACGT\n"), settings=settings).names == ["a"]
 
 
 def test_the_command_writes_fasta_that_keeps_its_coordinates(cli, tmp_path):

@@ -9,16 +9,12 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from motifmir.formats.numbers import MISSING, is_number
 
-_COMMENT = ("#", "!", "```")
+COMMENT = ("#", "!", "```")
 _MOST_HEADER_ROWS = 12
 _SAMPLE_LINES = 400
 _SAMPLE_BYTES = 100_000
-_BLOCK_BYTES = 1 << 20
 #: Words that mark the header of a table that holds only text.
 HEADINGS = frozenset({
     "mirna", "mirnas", "mirnaid", "mirnaname", "mir", "microrna", "mirbaseid", "mirfamily",
@@ -80,7 +76,7 @@ def _width(line: str, delimiter: str) -> int:
 
 def _delimiter(lines: list[str]) -> str:
     """The one that splits most lines alike. A header settles semicolons against decimal commas."""
-    content = [line for line in lines if line.strip() and not line.startswith(_COMMENT)]
+    content = [line for line in lines if line.strip() and not line.startswith(COMMENT)]
     content = content[:20] + content[20:][-20:]
 
     def agreement(delimiter: str) -> int:
@@ -148,7 +144,7 @@ def find_layout(lines: list[str]) -> Layout | None:
     """The layout of the table that `lines`, the top of a file, begin; None if there is none."""
     delimiter = _delimiter(lines)
     # A comment's quotes need not pair up, so it must not be parsed together with other lines.
-    hidden = ["\n" if line.startswith(_COMMENT) else line for line in lines]
+    hidden = ["\n" if line.startswith(COMMENT) else line for line in lines]
     numbered = [(at, list(map(clean_cell, cells))) for at, cells in split_rows(hidden, delimiter)]
     numbered = [(at, cells) for at, cells in numbered if any(cells) and not _is_comment(cells)]
     if not numbered:
@@ -187,7 +183,7 @@ def find_layout(lines: list[str]) -> Layout | None:
 
 def _is_comment(cells: list[str]) -> bool:
     """A comment that a spreadsheet has put in quotes."""
-    return cells[0].startswith(_COMMENT) and cells[0] not in MISSING
+    return cells[0].startswith(COMMENT) and cells[0] not in MISSING
 
 
 def _commented_header(
@@ -219,36 +215,3 @@ def top_lines(text: bytes) -> list[str]:
         if counted == _SAMPLE_LINES or (counted >= 24 and size > _SAMPLE_BYTES):
             break
     return lines
-
-
-def count_lines(text: bytes, start: int) -> int:
-    """Several times faster than `bytes.count`."""
-    body = np.frombuffer(text, np.uint8, offset=start)
-    blocks = (body[at : at + _BLOCK_BYTES] for at in range(0, len(body), _BLOCK_BYTES))
-    return sum(int(np.count_nonzero(block == ord("\n"))) for block in blocks)
-
-
-def _running_count(marked: NDArray[np.bool_], ends: NDArray[np.intp]) -> NDArray[np.int64]:
-    """How many of `marked` lie before each of `ends`, counted 64 at a time."""
-    bits = np.packbits(marked, bitorder="little")
-    words = np.append(bits, np.zeros(-len(bits) % 8, np.uint8)).view("<u8")
-    beyond = np.bitwise_count(words[ends // 64] >> (ends % 64).astype(np.uint64))
-    return np.cumsum(np.bitwise_count(words), dtype=np.int64)[ends // 64] - beyond
-
-
-def is_regular(text: bytes, start: int, delimiter: str, width: int) -> bool:
-    """Whether there are lines from `start` on, each with `width` fields and paired quotes.
-
-    pandas pads a short row and, when it reads only some columns, cuts a long one without a word.
-    """
-    regular, quoted = start < len(text), b'"' in text
-    while regular and start < len(text):
-        stop = text.find(b"\n", start + _BLOCK_BYTES) + 1 or len(text)
-        block = np.frombuffer(text, np.uint8, stop - start, start)
-        ends = np.flatnonzero(block == ord("\n"))
-        fields = _running_count(block == ord(delimiter), ends)
-        regular = bool((np.diff(fields, prepend=0) == width - 1).all())
-        if regular and quoted:
-            regular = not (_running_count(block == ord('"'), ends) % 2).any()
-        start = stop
-    return regular
