@@ -12,6 +12,7 @@ import os
 import pickle
 import re
 import sys
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -44,6 +45,11 @@ def _source_digest(module: str) -> str:
     return hashlib.sha256(source + digests.encode()).hexdigest()
 
 
+def _checksum(payload: bytes) -> bytes:
+    """Damaged machine code would crash, or worse, run."""
+    return zlib.crc32(payload, 1).to_bytes(4)
+
+
 class _KernelCache(caching.NullCache):
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
@@ -59,12 +65,14 @@ class _KernelCache(caching.NullCache):
         name = self._file_name(signature, context.codegen())
         for folder in cache_folders():
             try:
-                payload = pickle.loads((folder / name).read_bytes())
-            except (OSError, EOFError, pickle.UnpicklingError):
+                saved = (folder / name).read_bytes()
+            except OSError:
+                continue
+            if saved[:4] != _checksum(payload := saved[4:]):
                 continue
             # Only the runtime: numba's full set-up, needed to compile, takes 0.3 s more.
             rtsys.initialize(context)
-            return compiler.CompileResult._rebuild(context, *payload)
+            return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
         while on_first_compile:
             on_first_compile.pop()()
         return None
@@ -78,8 +86,11 @@ class _KernelCache(caching.NullCache):
             partial = folder / f"{name}.{os.urandom(6).hex()}.partial"
             with contextlib.suppress(OSError):
                 folder.mkdir(parents=True, exist_ok=True)
-                partial.write_bytes(payload)
-                partial.replace(folder / name)
+                try:
+                    partial.write_bytes(_checksum(payload) + payload)
+                    partial.replace(folder / name)
+                finally:
+                    partial.unlink(missing_ok=True)  # on a full disk
                 return
 
 
