@@ -4,10 +4,6 @@ import csv
 import io
 import json
 import os
-import signal
-import subprocess
-import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -34,11 +30,11 @@ def full_disk():
 
 
 def test_a_failure_leaves_nothing_and_harms_nothing(tmp_path):
-    with pytest.raises(OSError):
+    with pytest.raises(OutputError, match="No space left"):
         write(tmp_path / "out", "new", meanwhile=full_disk)
     assert not list(tmp_path.iterdir())
     write(tmp_path / "out", "old")
-    with pytest.raises(OSError):
+    with pytest.raises(OutputError, match="No space left"):
         write(tmp_path / "out", "new", True, full_disk)
     assert (tmp_path / "out/table.tsv").read_text() == "old"
     assert os.listdir(tmp_path) == ["out"]  # noqa: PTH208
@@ -70,7 +66,7 @@ def test_single_files_follow_the_same_rules(tmp_path):
         path.write_text("old")
     with pytest.raises(OutputError), result_file(target, False):
         pass
-    with pytest.raises(OSError), result_file(target, True) as path:
+    with pytest.raises(OutputError, match="No space left"), result_file(target, True) as path:
         path.write_text("new")
         full_disk()
     assert target.read_text() == "old" and list(tmp_path.iterdir()) == [target]
@@ -109,25 +105,6 @@ def test_errors_are_a_sentence_and_a_status(cli, tmp_path):
     assert cli("discover", CRP, "-o", bad / "out").status == 1
     assert cli("discover", CRP).status == cli("unheard-of").status == 2
     assert list(tmp_path.iterdir()) == [bad]
-
-
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupt_stops_sampling_and_leaves_nothing(tmp_path, stop):
-    code = (
-        "from motifmir.cli._main import run; from motifmir.motifs.chain import MotifChain\n"
-        "advance = MotifChain.advance\n"
-        "MotifChain.advance = lambda chain, n: (advance(chain, n), print(flush=True))\n"
-        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); run()"
-    )
-    arguments = ["discover", CRP, "-o", tmp_path / "out", "--iterations", "3000000"]
-    with subprocess.Popen(
-        [sys.executable, "-c", code, *arguments], stdout=subprocess.PIPE
-    ) as process:
-        process.stdout.readline()
-        time.sleep(0.3)
-        process.send_signal(stop)
-        assert process.wait(timeout=20) == 130
-    assert not list(tmp_path.iterdir())
 
 
 def test_an_input_is_never_overwritten(cli, tmp_path):

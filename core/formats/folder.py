@@ -4,23 +4,36 @@ import contextlib
 import json
 import math
 import os
-import shutil
+import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from motifmir import __version__
 from motifmir.account import Account
 from motifmir.errors import InputError, OutputError
+from motifmir.formats.staging import publish_folder, staged
 
 FORMAT_VERSION = 1
 RUN_FILE = "run.json"
+#: What other commands read from a folder, and might not notice to be cut short.
+_READ_AGAIN = ("posterior.npz", "motifs.meme", "motifs.tsv", "sites.tsv")
+_REQUIRED: dict[str, type] = {"version": str, "settings": dict, "inputs": dict, "warnings": list}
+_REQUIRED_OF: dict[str, dict[str, type]] = {
+    "discover": {"seed": int, "model": dict, "convergence": dict},
+    "groupmir": {"seed": int, "iterations": int, "burn_in": int, "convergence": dict},
+}
+_OPTIONAL = {"files": list, "checks": dict, "network": dict, "chain_indices": list}
 
 
-def _beside(target: Path, purpose: str) -> Path:
-    # In the same folder, so that renaming it is atomic.
-    return target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.{purpose}")
+class _Entries(dict[str, Any]):
+    """An object in a `run.json`. Asking it for what it should have, and lacks, is a sentence."""
+
+    path: Path
+
+    def __missing__(self, key: str) -> NoReturn:
+        raise InputError(f"{self.path} is damaged: it lacks {key}.")
 
 
 def _check_parent(target: Path) -> None:
@@ -32,8 +45,8 @@ def _check_parent(target: Path) -> None:
 def _foreign_entries(folder: Path) -> list[str]:
     """What a folder holds besides the files that its run wrote."""
     try:
-        ours = {RUN_FILE, *read_run_record(folder)["files"]}
-    except (InputError, KeyError):
+        ours = {RUN_FILE, *_parse_run_file(folder)["files"]}
+    except InputError:
         ours = set()
     return [name for name in _file_names(folder) if name not in ours]
 
@@ -67,21 +80,19 @@ def result_folder(target: Path, record: Mapping[str, Any], overwrite: bool) -> I
     """Yield a hidden folder to fill. On success it gets its `run.json` and becomes `target`."""
     check_folder(target, overwrite)
     place = target.resolve()
-    partial, replaced = _beside(place, "partial"), _beside(place, "replaced")
-    partial.mkdir(parents=True)
-    try:
+    with staged(place) as partial:
+        partial.mkdir()
         yield partial
-        text = json.dumps(_plain({**record, "files": _file_names(partial)}), indent=2)
+        files = _file_names(partial)
+        checks = {name: _check_value(partial / name) for name in _READ_AGAIN if name in files}
+        text = json.dumps(_plain({**record, "files": files, "checks": checks}), indent=2)
         (partial / RUN_FILE).write_text(text + "\n", encoding="utf-8")
         check_folder(target, overwrite)  # another run may have finished meanwhile
-        if overwrite and place.exists():
-            place.rename(replaced)
-        partial.rename(place)  # fails rather than replace a folder that holds anything
-    finally:
-        if replaced.exists() and not place.exists():
-            replaced.rename(place)
-        shutil.rmtree(partial, ignore_errors=True)
-        shutil.rmtree(replaced, ignore_errors=True)
+        try:
+            publish_folder(partial, place, overwrite)
+        except OSError:
+            check_folder(target, overwrite)  # or this very moment
+            raise
 
 
 def check_file(target: Path, overwrite: bool) -> None:
@@ -109,14 +120,13 @@ def result_file(target: Path, overwrite: bool) -> Iterator[Path]:
         yield target
         return
     place = target.resolve()
-    place.parent.mkdir(parents=True, exist_ok=True)
-    partial = _beside(place, "partial")
-    try:
+    with staged(place) as partial:
         yield partial
-        check_file(target, overwrite)
-        partial.replace(place)
-    finally:
-        partial.unlink(missing_ok=True)
+        try:
+            os.link(partial, place)  # takes the name only if no other run has
+        except OSError:
+            check_file(target, overwrite)
+            partial.replace(place)
 
 
 def run_record(
@@ -136,15 +146,45 @@ def run_record(
 
 
 def read_run_record(folder: Path) -> dict[str, Any]:
+    """The record of a folder, after checking that the files that commands read are as written."""
+    record = _parse_run_file(folder)
+    for name in _READ_AGAIN:
+        path, written = folder / name, record.get("checks", {}).get(name)
+        if written is not None and path.exists() and _check_value(path) != written:
+            raise InputError(f"{path} is damaged, or was changed after the run wrote it.")
+    return record
+
+
+def _check_value(path: Path) -> int:
+    """A checksum of arrays; of a text only its lines, which survive a spreadsheet or Windows."""
+    value = 0
+    with path.open("rb") as stream:
+        while block := stream.read(1 << 20):
+            value = zlib.crc32(block, value) if path.suffix == ".npz" else value + block.count(10)
+    return value
+
+
+def _parse_run_file(folder: Path) -> dict[str, Any]:
+    path = folder / RUN_FILE
+
+    def entries(pairs: list[tuple[str, Any]]) -> _Entries:
+        found = _Entries(pairs)
+        found.path = path
+        return found
+
     try:
-        record = json.loads((folder / RUN_FILE).read_bytes())
+        record = json.loads(path.read_bytes(), object_pairs_hook=entries)
         newer = record["format_version"] > FORMAT_VERSION
     except (FileNotFoundError, NotADirectoryError):
         raise InputError(f"{folder} is not a result folder: it has no {RUN_FILE}.") from None
-    except (ValueError, KeyError, TypeError):
-        raise InputError(f"{folder / RUN_FILE} is damaged.") from None
+    except (ValueError, TypeError):
+        raise InputError(f"{path} is damaged.") from None
     if newer:
         raise InputError(f"{folder} was written by a newer motifmir; upgrade to read it.")
+    required = _REQUIRED | _REQUIRED_OF.get(str(record["command"]), {})
+    for key, kind in (required | {k: v for k, v in _OPTIONAL.items() if k in record}).items():
+        if not isinstance(record[key], kind):
+            raise InputError(f"{path} is damaged: its {key} cannot be read.")
     return record
 
 

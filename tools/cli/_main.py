@@ -3,7 +3,6 @@
 import gc
 import importlib
 import os
-import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,9 +10,8 @@ from pathlib import Path
 import click
 
 from motifmir import __version__
+from motifmir.cli import _interrupts
 from motifmir.errors import MotifmirError, SettingsError
-
-INTERRUPTED = 130
 
 
 class Commands(click.Group):
@@ -44,7 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         error.show()
         return error.exit_code
     except (click.Abort, KeyboardInterrupt):
-        return _fail("Interrupted.", INTERRUPTED)
+        return _interrupts.INTERRUPTED
     except MotifmirError as error:
         return _fail(f"Error: {error}", 2 if isinstance(error, SettingsError) else 1)
     except OSError as error:
@@ -66,8 +64,14 @@ def run() -> None:
         os.environ[variable] = "1"
     # Imports make many objects and no garbage; collecting at the default rate costs 0.1 s.
     gc.set_threshold(200_000)
-    # A scheduler's stop request cleans up as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    status = main()
+    _interrupts.watch()
+    status = None
+    try:
+        status = main()
+    finally:
+        # Libraries turn an interrupt into errors of all kinds.
+        if _interrupts.requested.is_set() and status != 0:
+            _interrupts.leave()
+    _interrupts.ignore()
     gc.freeze()  # spares the collection at exit
     sys.exit(status)
