@@ -45,7 +45,7 @@ class Counter:
 def test_chains_run_exactly_as_long_as_asked():
     chains, reported = [Counter() for _ in range(3)], []
     with Workers(2) as workers:
-        workers.advance(chains, 12_345, reported.append)
+        workers.advance(chains, [12_345] * 3, reported.append)
     assert [chain.done for chain in chains] == [12_345] * 3 and sum(reported) == 3 * 12_345
 
 

@@ -39,6 +39,11 @@ class Chain:
         self._trace = np.zeros((kept, len(TRACE)))
         self._draws: list[tuple[NDArray[Any], ...]] = []
 
+    @property
+    def left(self) -> int:
+        """The sweeps of the plan that are still to run."""
+        return self._burn_in + len(self._trace) - self._done
+
     def advance(self, sweeps: int) -> None:
         end = self._done + sweeps
         while self._done < end:

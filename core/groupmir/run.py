@@ -1,7 +1,8 @@
 """Running GroupMiR: build the model, then run chains until they agree."""
 
 import copy
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Executor
 from dataclasses import asdict
 from typing import Any
 
@@ -18,6 +19,7 @@ from motifmir.groupmir.settings import GroupMirSettings
 from motifmir.groupmir.state import MAX_COLUMNS, Model, State
 from motifmir.groupmir.sweep import TRACE
 from motifmir.mcmc.chains import Workers
+from motifmir.mcmc.checkpoint import Checkpoint
 from motifmir.mcmc.progress import progress_bar
 from motifmir.mcmc.seeds import stream
 from motifmir.mcmc.settings import Sampling
@@ -32,8 +34,13 @@ def find_groups(
     settings: GroupMirSettings | None = None,
     sampling: Sampling | None = None,
     input_settings: Mapping[str, Any] | None = None,
+    executor: Executor | None = None,
+    checkpoint: Checkpoint | None = None,
 ) -> GroupMirResult:
-    """Infer groups and interactions. `input_settings` only adds to the run record."""
+    """Infer groups and interactions. `input_settings` only adds to the run record.
+
+    The chains run on `executor`, if there is one. The pilots run here, and again on resuming.
+    """
     settings, sampling = settings or GroupMirSettings(), sampling or Sampling()
     account = copy.deepcopy(cohort.account)
     if settings.centre:
@@ -51,14 +58,19 @@ def find_groups(
             chain = Chain(model, pilot_rng, start)
             chain.plan(PILOT_SWEEPS, 0)
             with progress_bar("Measuring the noise", PILOT_SWEEPS) as progress:
-                workers.advance([chain], PILOT_SWEEPS, progress)
+                workers.advance([chain], [PILOT_SWEEPS], progress)
             return chain.state
 
         if settings.published:
             model = paper_model(cohort, settings)
         else:
             model, record["hidden_factors"] = default_model(cohort, settings, pilot)
-        return _sample(cohort, model, record, _first_round(settings, sampling), sampling, workers)
+        first = _first_round(settings, sampling)
+        for posterior, lengths in _sample(model, first, sampling, workers, executor, checkpoint):
+            result = summarise(cohort, posterior, record | lengths)
+            if result.record["convergence"]["converged"]:
+                break
+        return result
 
 
 def _first_round(settings: GroupMirSettings, sampling: Sampling) -> tuple[int, int, int]:
@@ -74,31 +86,35 @@ def _first_round(settings: GroupMirSettings, sampling: Sampling) -> tuple[int, i
 
 
 def _sample(
-    cohort: Cohort,
     model: Model,
-    record: dict[str, Any],
     first_round: tuple[int, int, int],
     sampling: Sampling,
     workers: Workers,
-) -> GroupMirResult:
-    """While chains disagree, all their sweeps become burn-in and they run as long again."""
+    executor: Executor | None,
+    checkpoint: Checkpoint | None,
+) -> Iterator[tuple[Posterior, dict[str, int]]]:
+    """The draws and lengths of each round. All sweeps so far are burn-in for the next one."""
     burn_in, iterations, most = first_round
     indices = sampling.chain_indices
     chains = [Chain(model, stream(sampling.seed, index)) for index in indices]
-    done = 0
+    for chain in chains:
+        chain.plan(burn_in, iterations - burn_in)
+    lengths = {"iterations": iterations, "burn_in": burn_in}
+    if checkpoint:
+        inputs = model, first_round, sampling.seed, indices
+        chains, lengths = checkpoint.resume((chains, lengths), inputs)
     while True:
+        left = [chain.left for chain in chains]
+        with progress_bar("Sampling", sum(left)) as progress:
+            workers.advance(chains, left, progress, executor, model, checkpoint)
+        parts = [chain.posterior(index) for chain, index in zip(chains, indices, strict=True)]
+        yield Posterior.join(parts), lengths
+        done = lengths["iterations"]
+        if done + FIRST_KEPT > most:
+            return
+        lengths.update(iterations=min(2 * done, most), burn_in=done + FIRST_BURN_IN // 2)
         for chain in chains:
-            chain.plan(burn_in - done, iterations - burn_in)
-        with progress_bar("Sampling", (iterations - done) * len(chains)) as progress:
-            workers.advance(chains, iterations - done, progress)
-        posterior = Posterior.join([c.posterior(i) for c, i in zip(chains, indices, strict=True)])
-        result = summarise(
-            cohort, posterior, record | {"iterations": iterations, "burn_in": burn_in}
-        )
-        if result.record["convergence"]["converged"] or iterations + FIRST_KEPT > most:
-            return result
-        done, burn_in = iterations, iterations + FIRST_BURN_IN // 2
-        iterations = min(2 * iterations, most)
+            chain.plan(lengths["burn_in"] - done, lengths["iterations"] - lengths["burn_in"])
 
 
 def summarise(cohort: Cohort, posterior: Posterior, record: Mapping[str, Any]) -> GroupMirResult:

@@ -1,1 +1,1 @@
-"""What both samplers share: seeds, running chains, progress and diagnostics."""
+"""What both samplers share: seeds, running and saving chains, progress and diagnostics."""

@@ -1,9 +1,10 @@
 """Running chains, or any independent tasks, on threads. Kernels release the GIL."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from typing import Protocol, Self, TypeVar
 
 from motifmir.mcmc.progress import Advance, ignore_progress
@@ -16,8 +17,39 @@ SECONDS_PER_BATCH = 0.1
 
 
 class Chain(Protocol):
+    """To be saved or sent away, a chain must hold only what `packing` can pack."""
+
     def advance(self, sweeps: int) -> None:
         """Run more sweeps. The outcome must not depend on how they are split between calls."""
+
+
+class Saver(Protocol):
+    due: float  # on the clock of `time.monotonic`
+
+    def save(self) -> None:
+        """Called when it is due, at a moment when no chain is changing."""
+
+
+def advance_until(
+    chain: Chain,
+    sweeps: int,
+    deadline: float,
+    progress: Advance = ignore_progress,
+    stopped: Callable[[], bool] = lambda: False,
+) -> int:
+    """Run short batches until the sweeps are done or one ends past the deadline; count them."""
+    done, batch = 0, 1
+    while done < sweeps and not stopped():
+        batch = min(batch, sweeps - done)
+        began = time.monotonic()
+        chain.advance(batch)
+        ended = time.monotonic()
+        progress(batch)
+        done += batch
+        if ended >= deadline:
+            break
+        batch = max(1, min(16 * batch, int(batch * SECONDS_PER_BATCH / max(ended - began, 1e-6))))
+    return done
 
 
 class Workers:
@@ -39,19 +71,32 @@ class Workers:
         return list(self._pool.map(task, items))
 
     def advance(
-        self, chains: Sequence[Chain], sweeps: int, progress: Advance = ignore_progress
+        self,
+        chains: Sequence[Chain],
+        sweeps: Sequence[int],
+        progress: Advance = ignore_progress,
+        executor: Executor | None = None,
+        data: object = None,
+        saver: Saver | None = None,
     ) -> None:
-        """Run every chain for `sweeps` more sweeps."""
-        self.map(lambda chain: self.advance_here(chain, sweeps, progress), chains)
+        """Run each chain for its number of sweeps, on these threads or else on `executor`.
 
-    def advance_here(self, chain: Chain, sweeps: int, progress: Advance = ignore_progress) -> None:
-        """Run one chain on the calling thread, in batches short enough to interrupt."""
-        batch = 1
-        while sweeps > 0 and not self._stopping.is_set():
-            batch = min(batch, sweeps)
-            began = time.perf_counter()
-            chain.advance(batch)
-            elapsed = max(time.perf_counter() - began, 1e-6)
-            progress(batch)
-            sweeps -= batch
-            batch = max(1, min(16 * batch, int(batch * SECONDS_PER_BATCH / elapsed)))
+        `data` holds the arrays that the chains only read, which need not travel with them.
+        """
+        left = list(sweeps)
+        if executor is not None:
+            from motifmir.mcmc.remote import advance_remotely
+
+            advance_remotely(executor, chains, left, data, progress, saver)
+            return
+
+        def run(number: int) -> None:
+            deadline = saver.due if saver else math.inf
+            left[number] -= advance_until(
+                chains[number], left[number], deadline, progress, self._stopping.is_set
+            )
+
+        while any(left):
+            self.map(run, range(len(chains)))
+            if saver and time.monotonic() >= saver.due:
+                saver.save()

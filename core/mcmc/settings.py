@@ -7,6 +7,7 @@ from motifmir.errors import require
 
 MAX_CHAINS = 256
 MAX_ITERATIONS = 10_000_000
+CHECKPOINT_SECONDS = 15.0
 
 
 def available_threads() -> int:

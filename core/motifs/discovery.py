@@ -1,6 +1,7 @@
 """Motif discovery from end to end: read, search, sample, summarise."""
 
 from collections.abc import Callable
+from concurrent.futures import Executor
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -30,8 +31,12 @@ def discover(
     sampling: Sampling = Sampling(),
     reading: SequenceSettings = SequenceSettings(),
     account: Account | None = None,
+    executor: Executor | None = None,
 ) -> MotifResult:
-    """Find motifs in a file of sequences or regions, or in a mapping of names to sequences."""
+    """Find motifs in a file of sequences or regions, or in a mapping of names to sequences.
+
+    The chains run on `executor`, if there is one. The search before them runs here.
+    """
     account = account or Account()
     given = load_sequences(sequences, account, reading)
     controls = None
@@ -44,7 +49,7 @@ def discover(
         settings,
         sampling,
         account,
-        lambda modes, workers: sample(modes, sampling, workers),
+        lambda modes, workers: sample(modes, sampling, workers, executor),
         lambda: run_record(
             "discover", asdict(settings) | asdict(sampling) | asdict(reading), account
         ),

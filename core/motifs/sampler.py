@@ -1,6 +1,7 @@
 """Sampling around each chosen mode, on all of the input, until the chains agree."""
 
 import math
+from concurrent.futures import Executor
 
 import numpy as np
 
@@ -50,7 +51,9 @@ def _lengths(mode: Mode, sampling: Sampling) -> list[int]:
     return [(sampling.burn_in or 0) + sweeps for sweeps in (first, *longer)]
 
 
-def sample(modes: list[Mode], sampling: Sampling, workers: Workers) -> None:
+def sample(
+    modes: list[Mode], sampling: Sampling, workers: Workers, executor: Executor | None = None
+) -> None:
     """Run every mode's chains, side by side, and keep their draws in the modes."""
     lengths = [_lengths(mode, sampling) for mode in modes]
     keys = [(number, index) for number in range(len(modes)) for index in sampling.chain_indices]
@@ -63,16 +66,16 @@ def sample(modes: list[Mode], sampling: Sampling, workers: Workers) -> None:
     started = workers.map(start, keys)
     each = len(sampling.chain_indices)
     chains = [started[first : first + each] for first in range(0, len(started), each)]
-    running = list(range(len(modes)))
+    running, data = list(range(len(modes))), [(mode.seen, mode.model) for mode in modes]
     with Workers(sampling.thread_count) as helpers:
         for stage in range(_DOUBLINGS + 1):
-            tasks = [
-                (c, lengths[number][stage] - c.done) for number in running for c in chains[number]
-            ]
-            for chain, _ in tasks:
-                chain.share_work(helpers, sampling.thread_count // len(tasks))
-            with progress_bar("Sampling", sum(sweeps for _, sweeps in tasks)) as progress:
-                workers.map(lambda task: workers.advance_here(*task, progress), tasks)
+            going = [chain for number in running for chain in chains[number]]
+            left = [lengths[number][stage] - c.done for number in running for c in chains[number]]
+            if executor is None:
+                for chain in going:
+                    chain.share_work(helpers, sampling.thread_count // len(going))
+            with progress_bar("Sampling", sum(left)) as progress:
+                workers.advance(going, left, progress, executor, data)
             for number in running:
                 mode = modes[number]
                 mode.chains = [chain.draws for chain in chains[number]]
@@ -85,3 +88,5 @@ def sample(modes: list[Mode], sampling: Sampling, workers: Workers) -> None:
                 for number in running
                 if stage + 1 < len(lengths[number]) and not modes[number].summarise()[1].agree
             ]
+            if not running:
+                return

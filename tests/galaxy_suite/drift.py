@@ -15,6 +15,9 @@ WRAPPERS = ROOT / "tools" / "wrappers"
 TOOLS = sorted(p.stem for p in WRAPPERS.glob("*.xml") if not p.stem.endswith("macros"))
 #: Options that no form offers, on purpose.
 NOT_OFFERED = {
+    # Galaxy's administrator decides where jobs run, and a job never starts again in its folder.
+    "discover": "--dask",
+    "groupmir": "--dask --checkpoint-every",
     # The enrichment tool does this afterwards.
     "merge": "--gene-sets --ontology --gene-set-map --min-set-size --max-set-size",
     # These would change the user's own networks or files, or are choices of the drawing tools.

@@ -1,5 +1,6 @@
 """Options and terminal output that commands share."""
 
+import contextlib
 import functools
 from collections.abc import Callable
 from dataclasses import fields
@@ -12,6 +13,8 @@ from motifmir.errors import OutputError
 from motifmir.mcmc.settings import Sampling
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from motifmir.account import Account
 
 Command = Callable[..., Any]
@@ -79,6 +82,18 @@ sampling_options = options(
 chain_index_option = click.option(
     "--chain-index", type=int, help="Run only this chain of the seed, counted from 0."
 )
+dask_option = click.option(
+    "--dask", metavar="ADDRESS", help="Run the chains on the Dask cluster of this scheduler."
+)
+
+
+def cluster(address: str | None) -> "contextlib.AbstractContextManager[Executor | None]":
+    """The executor that `--dask` asks for."""
+    if address is None:
+        return contextlib.nullcontext()
+    from motifmir.mcmc.cluster import dask_executor
+
+    return dask_executor(address, say)
 
 
 def pop_sampling(values: dict[str, Any]) -> Sampling:

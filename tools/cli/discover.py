@@ -10,6 +10,8 @@ from motifmir.cli._options import (
     PATH,
     announce_compiling,
     chain_index_option,
+    cluster,
+    dask_option,
     default_option,
     output_options,
     pop_sampling,
@@ -78,12 +80,14 @@ from motifmir.motifs.settings import EXTRA_FORMATS, NO_TAXON, SITE_MODELS, STRAN
 @sequence_options
 @sampling_options
 @chain_index_option
+@dask_option
 def command(
     sequences: Path,
     output: Path,
     overwrite: bool,
     control: Path | None,
     formats: tuple[str, ...],
+    dask: str | None,
     **values: Any,
 ) -> None:
     """Find motifs in DNA, RNA or protein SEQUENCES, or in regions of a genome."""
@@ -100,7 +104,8 @@ def command(
 
     announce_compiling()
     account = Account()
-    result = discover(sequences, control, settings, sampling, reading, account)
+    with cluster(dask) as executor:
+        result = discover(sequences, control, settings, sampling, reading, account, executor)
     show_account(account)
     result.save(output, overwrite, formats, figures)
     for line in result.summary():

@@ -12,13 +12,17 @@ from motifmir.cli._options import (
     Decorator,
     announce_compiling,
     chain_index_option,
+    cluster,
+    dask_option,
     output_options,
     pop_sampling,
     sampling_options,
+    say,
     show_account,
 )
 from motifmir.cli._result_options import pop_result_settings, result_options, save_result
 from motifmir.groupmir.settings import MODELS, GroupMirSettings
+from motifmir.mcmc.settings import CHECKPOINT_SECONDS
 
 
 def _gamma_option(name: str, what: str) -> Decorator:
@@ -66,7 +70,17 @@ def _gamma_option(name: str, what: str) -> Decorator:
     help="Give up on agreement rather than pass this many sweeps.",
 )
 @chain_index_option
-def command(output: Path, overwrite: bool, **values: Any) -> None:
+@dask_option
+@click.option(
+    "--checkpoint-every",
+    default=CHECKPOINT_SECONDS,
+    show_default=True,
+    metavar="SECONDS",
+    help="Save the chains this often, so that the same command can continue; 0 for never.",
+)
+def command(
+    output: Path, overwrite: bool, dask: str | None, checkpoint_every: float, **values: Any
+) -> None:
     """Find groups of miRNAs and the genes they repress, from paired expression."""
     sampling, drawing = pop_sampling(values), pop_result_settings(values)
     settings = GroupMirSettings(**{f.name: values.pop(f.name) for f in fields(GroupMirSettings)})
@@ -79,7 +93,10 @@ def command(output: Path, overwrite: bool, **values: Any) -> None:
     show_account(cohort.account)
 
     from motifmir.groupmir.run import find_groups
+    from motifmir.mcmc.checkpoint import Checkpoint
 
     announce_compiling()
-    result = find_groups(cohort, settings, sampling, input_settings)
-    save_result(result, output, overwrite, drawing, tests)
+    with Checkpoint(output, checkpoint_every, say) as checkpoint:
+        with cluster(dask) as executor:
+            result = find_groups(cohort, settings, sampling, input_settings, executor, checkpoint)
+        save_result(result, output, overwrite, drawing, tests)
