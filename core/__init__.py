@@ -1,10 +1,8 @@
-"""Bayesian discovery of sequence motifs, and of groups of miRNAs and the genes they repress.
+"""Bayesian discovery of sequence motifs, and of groups of miRNAs and the genes they repress."""
 
-Each name is imported on first use, so that `motifmir --help` loads neither numpy nor numba.
-"""
+from typing import TYPE_CHECKING
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from motifmir.lazy_names import lazy_names
 
 __version__ = "0.1.0"
 
@@ -33,6 +31,7 @@ if TYPE_CHECKING:
     from motifmir.linking.settings import LinkSettings as LinkSettings
     from motifmir.matching.settings import MatchSettings as MatchSettings
     from motifmir.matching.table import match as match
+    from motifmir.mcmc.checkpoint import Checkpoint as Checkpoint
     from motifmir.mcmc.settings import Sampling as Sampling
     from motifmir.merging import merge as merge
     from motifmir.motifs.discovery import discover as discover
@@ -70,6 +69,7 @@ _NAMES = {
     "linking.settings": "LinkSettings",
     "matching.settings": "MatchSettings",
     "matching.table": "match",
+    "mcmc.checkpoint": "Checkpoint",
     "mcmc.settings": "Sampling",
     "merging": "merge",
     "motifs.discovery": "discover",
@@ -85,14 +85,8 @@ _NAMES = {
     "sequences.targets": "find_targets",
     "warmup": "warm_up",
 }
-_HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__, __all__ = lazy_names(__name__, _NAMES)
 
 
 def __dir__() -> list[str]:
-    return sorted(["__version__", *_HOMES])
+    return __all__

@@ -1,40 +1,29 @@
 """Network files for Cytoscape, and the push into a running one."""
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from motifmir.lazy_names import lazy_names
 
 if TYPE_CHECKING:
-    from motifmir.cytoscape_bridge.desktop import CytoscapeError
-    from motifmir.cytoscape_bridge.edits import add_groups, restyle
-    from motifmir.cytoscape_bridge.files import export
-    from motifmir.cytoscape_bridge.folder import write_result
-    from motifmir.cytoscape_bridge.settings import BridgeSettings, ResultSettings
-    from motifmir.cytoscape_bridge.upload import push
+    from motifmir.cytoscape_bridge.desktop import CytoscapeError as CytoscapeError
+    from motifmir.cytoscape_bridge.edits import add_groups as add_groups
+    from motifmir.cytoscape_bridge.edits import restyle as restyle
+    from motifmir.cytoscape_bridge.files import export as export
+    from motifmir.cytoscape_bridge.folder import write_result as write_result
+    from motifmir.cytoscape_bridge.settings import BridgeSettings as BridgeSettings
+    from motifmir.cytoscape_bridge.settings import ResultSettings as ResultSettings
+    from motifmir.cytoscape_bridge.upload import push as push
 
-__all__ = [
-    "BridgeSettings",
-    "CytoscapeError",
-    "ResultSettings",
-    "add_groups",
-    "export",
-    "push",
-    "restyle",
-    "write_result",
-]
-_HOMES = {
-    "BridgeSettings": "settings",
-    "CytoscapeError": "desktop",
-    "ResultSettings": "settings",
-    "add_groups": "edits",
-    "export": "files",
-    "push": "upload",
-    "restyle": "edits",
-    "write_result": "folder",
+_NAMES = {
+    "desktop": "CytoscapeError",
+    "edits": "add_groups restyle",
+    "files": "export",
+    "folder": "write_result",
+    "settings": "BridgeSettings ResultSettings",
+    "upload": "push",
 }
+__getattr__, __all__ = lazy_names(__name__, _NAMES)
 
 
-def __getattr__(name: str) -> Any:
-    """Import on first use, so that `--help` stays quick."""
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+def __dir__() -> list[str]:
+    return __all__

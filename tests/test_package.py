@@ -1,7 +1,9 @@
 """The package as it is installed and imported."""
 
+import ast
 import configparser
 import os
+import pkgutil
 import re
 import shutil
 import subprocess
@@ -12,6 +14,7 @@ from pathlib import Path
 import pytest
 
 import motifmir
+from motifmir import cytoscape_bridge
 
 ROOT = Path(__file__).parents[1]
 FOLDERS = {
@@ -27,9 +30,14 @@ def sources(folder, pattern="*.py"):
     ]
 
 
-def test_every_public_name_resolves():
-    assert all(getattr(motifmir, name) for name in dir(motifmir))
-    assert "discover" in dir(motifmir) and not hasattr(motifmir, "absent")
+@pytest.mark.parametrize("package", [motifmir, cytoscape_bridge])
+def test_type_checkers_and_python_see_the_same_public_names(package):
+    source = Path(package.__file__).read_bytes()
+    declared = [name for name in imported(source) if re.match(r"motifmir\.(?!lazy_names)", name)]
+    assert sorted(name.rpartition(".")[2] for name in declared) == package.__all__
+    for name in declared:
+        assert getattr(package, name.rpartition(".")[2]) is pkgutil.resolve_name(name)
+    assert not hasattr(package, "absent")
 
 
 def test_help_loads_neither_numpy_nor_numba():
@@ -38,12 +46,45 @@ def test_help_loads_neither_numpy_nor_numba():
     assert "motifmir.cli.discover" in loaded and not {"numpy", "numba"} & set(loaded)
 
 
+def imported(source):
+    """Every dotted name that a module imports, anywhere in it, or holds as a string."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{'.' * node.level}{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Constant) and str(node.value).startswith("motifmir."):
+            yield node.value
+
+
+def wrong_imports(source, above):
+    """Those of a layer above, of what is not installed, and relative ones, which hide both."""
+    wrong = re.compile(rf"\.|(motifmir\.({above})|tests|benchmarks|galaxy|core|tools)\b")
+    return [name for name in imported(source) if wrong.match(name)]
+
+
 @pytest.mark.parametrize(
-    ("folder", "above"), [("core", "cli|cytoscape_bridge"), ("cytoscape_bridge", "cli")]
+    ("folder", "above"),
+    [("core", "cli|cytoscape_bridge"), ("cytoscape_bridge", "cli"), ("tools/cli", "nothing")],
 )
 def test_imports_point_one_way(folder, above):
-    upward = re.compile(rf"(from|import) motifmir\.({above})\b")
-    assert [path.name for path in sources(folder) if upward.search(path.read_text())] == []
+    found = {path: wrong_imports(path.read_bytes(), above) for path in sources(folder)}
+    assert found and {path: names for path, names in found.items() if names} == {}
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import os, motifmir.cli._main",
+        "from motifmir import cli",
+        "def late():\n    from motifmir.cli._options import say",
+        "importlib.import_module(f'motifmir.cli.{name}')",
+        "from . import cli",
+        "from benchmarks import timing",
+    ],
+)
+def test_the_check_of_imports_sees_each_way_to_import(source):
+    assert wrong_imports(source, "cli")
 
 
 def test_every_package_is_listed():

@@ -2,7 +2,7 @@
 
 import re
 import string
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -20,9 +20,6 @@ _NUCLEOTIDES = b"ACGTUNacgtun" + GAPS
 _COMMENT = re.compile(rb"^[ \t]*(?:[;#]|```|//).*", re.MULTILINE)
 _INDENT = re.compile(rb"^(?:[ \t]|\xef\xbb\xbf)+(?=>)", re.MULTILINE)
 _FIRST_CONTENT = re.compile(rb"^[ \t]*([^;#`\s])", re.MULTILINE)
-_TABLE_HEADER = re.compile(
-    rb'\s*(?:[^\t,;\n]*([\t,;]))?[" ]*seq(?:uences?)?[" ]*(?=\n)', re.IGNORECASE
-)
 _BIOMART_PLACEHOLDER = b"Sequenceunavailable"
 
 
@@ -56,6 +53,12 @@ def parse_sequences(text: bytes, name: str) -> Records:
     if first[1] == b"@":
         return _parse_fastq(text, first.start(1), name)
     return _parse_lines(text, name)
+
+
+def parse_named(pairs: Iterable[tuple[object, object]], name: str) -> Records:
+    """Pairs of a header and letters that came from Python or a table, checked as FASTA is."""
+    entries = (f">{' '.join(str(header).split())}\n{letters}\n" for header, letters in pairs)
+    return parse_sequences("".join(entries).encode(), name)
 
 
 def _split(text: bytes, name: str, first_line: int = 1) -> tuple[list[bytes], list[bytes]]:
@@ -101,13 +104,7 @@ def _parse_fastq(text: bytes, start: int, name: str) -> Records:
 
 
 def _parse_lines(text: bytes, name: str) -> Records:
-    """One sequence a line, alone or after its name and a tab, as `bedtools getfasta -tab` has.
-
-    Under a header that ends in "sequence", the header's own delimiter stands for the tab.
-    """
-    if titles := _TABLE_HEADER.match(text):
-        body = text[titles.end() :].replace(b'"', b"").replace(titles[1] or b"\t", b"\t")
-        text = b"\n" * titles[0].count(b"\n") + body
+    """One sequence a line, alone or after its name and a tab, as `bedtools getfasta -tab` has."""
     records = Records([], [])
     for number, line in enumerate(_COMMENT.sub(b"", text).split(b"\n"), 1):
         header, _, written = line.strip().rpartition(b"\t")

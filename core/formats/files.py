@@ -112,8 +112,11 @@ def read_bytes(path: Path, limit: int) -> bytes:
 def as_utf8(data: bytes, name: str) -> bytes:
     """Text as UTF-8 with Unix line ends and no byte-order mark."""
     if not data.isascii():
-        # Tables and sequences are noise to the library's test for language, so that is turned off.
-        text = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100).best()
+        # To the library's test for language a table is noise, and −0.5 in UTF-8 reads better as
+        # Windows-1252. Given one byte to judge, it takes the first encoding that fits.
+        text = from_bytes(
+            data, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS
+        ).best()
         if text is None:
             raise InputError(f"{name} is not a text file in UTF-8, UTF-16 or Windows-1252.")
         data = str(text).replace("\ufeff", "").replace("\xa0", " ").encode()

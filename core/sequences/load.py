@@ -14,6 +14,7 @@ from motifmir.formats.bed import parse_regions
 from motifmir.formats.fasta import GAPS, Records, first_word
 from motifmir.formats.files import MEGABYTE, read_chunks
 from motifmir.formats.genomes import is_two_bit, read_chromosomes
+from motifmir.formats.sequence_tables import is_sequence_table, parse_sequence_table
 from motifmir.formats.workbooks import read_text_or_sheet
 from motifmir.motifs.alphabets import LETTERS
 from motifmir.sequences.alphabet import SAMPLE_LETTERS, recognise_alphabet, spelling_table
@@ -101,16 +102,15 @@ def _read(source: Source, settings: SequenceSettings, account: Account, role: st
         records = Records(source.names, source.letters)
         return _from_sequences(records, settings, account, role, source.locations)
     if not isinstance(source, str | os.PathLike):
-        entries = (f">{' '.join(str(name).split())}\n{seq}\n" for name, seq in _named(source))
-        records = fasta.parse_sequences("".join(entries).encode(), role)
-        return _from_sequences(records, settings, account, role)
+        return _from_sequences(fasta.parse_named(_named(source), role), settings, account, role)
     path = Path(source)
     if is_two_bit(path):
         raise InputError(f"{path} is a 2bit genome; give regions, and this file as --genome.")
     text = read_text_or_sheet(path, fasta.MAX_BYTES, account, role)
     if settings.genome and not fasta.is_fasta(text):
         return _from_genome(path, text, settings, account, role)
-    return _from_sequences(fasta.parse_sequences(text, str(path)), settings, account, role)
+    parse = parse_sequence_table if is_sequence_table(text) else fasta.parse_sequences
+    return _from_sequences(parse(text, str(path)), settings, account, role)
 
 
 def load_sequences(

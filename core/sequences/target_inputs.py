@@ -52,11 +52,8 @@ def _from_table(data: bytes, path: Path, names: tuple[str, ...]) -> tuple[Record
     name = table.find(*names)
     if name is None:
         name = next((at for at in columns if at not in (letters, taxa) and fullest[at]), None)
-    entries = (
-        f">{'' if name is None else '_'.join(row[name].split())}\n{''.join(row[letters].split())}\n"
-        for row in rows
-    )
-    records = fasta.parse_sequences("".join(entries).encode(), f"{path} (as FASTA)")
+    pairs = (("" if name is None else "_".join(row[name].split()), row[letters]) for row in rows)
+    records = fasta.parse_named(pairs, f"{path} (as FASTA)")
     return records, [set() if taxa is None else set(taxon_prefixes(row[taxa])) for row in rows]
 
 

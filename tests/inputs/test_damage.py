@@ -118,7 +118,13 @@ PRIORS = [test_priors.CONTEXT, test_priors.SUMMARY, test_priors.MIRTARBASE]
 READERS = {
     "FASTA": (
         sound_fasta,
-        [SEQUENCES, gzip.compress(SEQUENCES.encode(), mtime=0), "ACGT\nGGCC\n", "@a\nAC\n+\nII\n"],
+        [
+            SEQUENCES,
+            gzip.compress(SEQUENCES.encode(), mtime=0),
+            "ACGT\nGGCC\n",
+            "@a\nAC\n+\nII\n",
+            "id\tsequence\na\tACGT\nb\tGGCC\n",
+        ],
     ),
     "regions": (
         sound_sequences("peaks"),

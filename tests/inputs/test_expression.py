@@ -1,9 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from motifmir.cohort.load import load_cohort
 from motifmir.errors import InputError
+from motifmir.formats.files import as_utf8
 from tests.inputs.making import (
     GENES,
     MIRNA,
@@ -84,9 +87,9 @@ def test_every_form_gives_the_clean_result(tmp_path, form):
     assert not cohort.account.warnings
 
 
-@pytest.mark.parametrize("style", ["({})", "{}-"])
+@pytest.mark.parametrize("style", ["({})", "{}-", "−{}"])
 @pytest.mark.parametrize(("delimiter", "decimal"), [("\t", "."), (";", ",")])
-def test_negative_numbers_in_accounting_formats(tmp_path, style, delimiter, decimal):
+def test_negative_numbers_as_spreadsheets_format_them(tmp_path, style, delimiter, decimal):
     ratios = (MRNA - 9).round(2)
     cells = [[style.format(-value) if value < 0 else value for value in row] for row in ratios]
     content = text(grid(GENES, cells), delimiter).replace(".", decimal)
@@ -98,6 +101,12 @@ def test_negative_numbers_in_accounting_formats(tmp_path, style, delimiter, deci
 def test_names_outside_ascii_keep_their_spelling(tmp_path, encoding, name):
     content = text([*ROWS, [name, 1, 2, 3, 4, 5]]).encode(encoding)
     assert load(tmp_path, content).genes[-1] == name
+
+
+@given(st.text("éüµ−–’′βα°±ñ样Ж²€…ßÂÃa1\t.,\n", min_size=1).filter(str.strip))
+def test_utf8_is_never_taken_for_another_encoding(written):
+    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+        assert as_utf8(written.encode(encoding), "table") == written.encode()
 
 
 def test_both_tables_with_samples_in_rows(tmp_path):

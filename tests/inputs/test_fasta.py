@@ -72,7 +72,7 @@ def test_named_lines_and_fastq(read, entry):
     assert (found.names, found.letters) == (NAMES, LETTERS)
 
 
-@pytest.mark.parametrize("entry", ["{}\t{}\n", "{},{}\n", '"{}";"{}"\n'])
+@pytest.mark.parametrize("entry", ["{}\t{}\t\n", "{1},{0},x\n", '"{}";"{}"\n'])
 def test_the_header_of_a_table_of_sequences_is_no_sequence(read, entry):
     found = read("".join(map(entry.format, ["name", *NAMES], ["Sequence", *RECORDS.values()])))
     assert (found.names, found.letters) == (NAMES, LETTERS)

@@ -1,6 +1,5 @@
 """`motifmir group-motifs`."""
 
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from motifmir.cli._options import (
     default_option,
     output_options,
     pop_sampling,
+    pop_settings,
     sampling_options,
     say,
     show_account,
@@ -39,7 +39,7 @@ def command(folder: Path, output: Path, overwrite: bool, **values: Any) -> None:
     DIR is a result of groupmir. A seed found here is independent evidence only if that run's prior
     was not built from seed matches.
     """
-    settings = LinkSettings(**{f.name: values.pop(f.name) for f in fields(LinkSettings)})
+    settings = pop_settings(LinkSettings, values)
     sampling = pop_sampling(values)
 
     from motifmir.account import Account

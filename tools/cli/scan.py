@@ -1,6 +1,5 @@
 """`motifmir scan`."""
 
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from motifmir.cli._options import (
     default_option,
     output_options,
     pop_sampling,
+    pop_settings,
     say,
     show_account,
     threads_option,
@@ -54,7 +54,7 @@ def command(
     MOTIFS is a MEME, JASPAR, TRANSFAC or HOMER file, or a result folder of discover. SEQUENCES is
     FASTA or 2bit, up to a whole genome, or regions with --genome.
     """
-    settings = ScanSettings(**{f.name: values.pop(f.name) for f in fields(ScanSettings)})
+    settings = pop_settings(ScanSettings, values)
     reading, threads = pop_sequence_settings(values), pop_sampling(values).thread_count
 
     from motifmir.account import Account
