@@ -32,6 +32,13 @@ def test_a_file_is_compressed_as_its_name_says(cli, tmp_path, name, ending, libr
     assert library.decompress(packed.read_bytes()) == plain.read_bytes() != b""
 
 
+def test_a_dash_is_standard_output(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cli(*SCAN, "-o", "sites.tsv")
+    assert cli(*SCAN, "-o", "-").out == (tmp_path / "sites.tsv").read_text()
+    assert not (tmp_path / "-").exists()
+
+
 @pytest.mark.parametrize("name", ["sites.xlsx", "sites.csv.gz", "sites.zip"])
 def test_a_name_that_promises_another_format_is_refused(cli, tmp_path, name):
     outcome = cli(*SCAN, "-o", tmp_path / name)

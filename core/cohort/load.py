@@ -22,9 +22,10 @@ from motifmir.formats.priors import Overlap, read_predictions
 from motifmir.formats.table import Table
 from motifmir.formats.table_sources import open_table
 from motifmir.gene_names import dates_kept_apart, gene_key, warn_of_dates
-from motifmir.mirna_names import species_prefix
+from motifmir.mirna_names import is_mirna_name, species_prefix
 
 _DEFAULTS = CohortSettings()
+_TELLING_NAMES = 50
 
 
 @dataclass
@@ -90,6 +91,18 @@ def _prepare(
     return rows
 
 
+def _refuse_swapped(mrna: Expression, mirna: Expression) -> None:
+    def holds_mirnas(table: Expression) -> bool:
+        # Spread over the table: sorted by name, a list of genes has a long run of MIR symbols.
+        spread = (names[:: 1 + len(names) // _TELLING_NAMES] for names in table.labels)
+        return any(2 * sum(map(is_mirna_name, names)) > len(names) for names in spread)
+
+    if holds_mirnas(mrna) and not holds_mirnas(mirna):
+        raise InputError(
+            f"{mrna.name} holds miRNAs and {mirna.name} does not; swap --mrna and --mirna."
+        )
+
+
 def _optional(source: object, account: Account, role: str) -> Table | None:
     return None if source is None else open_table(source, account, role)
 
@@ -141,6 +154,7 @@ def load_cohort(
     sheet_table = _optional(settings.samples, account, "samples")
     sheet = SampleSheet(sheet_table, settings.replicates) if sheet_table else None
     first, second, samples = pair_tables(first, second, sheet, account)
+    _refuse_swapped(first, second)
     genes = _Assay(
         "mrna", "gene", first, [sample.mrna for sample in samples], settings.mrna_scale,
         settings.top_genes, _optional(settings.keep_genes, account, "keep_genes"),

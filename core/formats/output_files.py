@@ -1,6 +1,7 @@
 """Results that are a single file, compressed as their name says."""
 
 import contextlib
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -23,7 +24,11 @@ def content_ending(path: Path) -> str:
 
 @contextlib.contextmanager
 def output_stream(target: Path, overwrite: bool) -> Iterator[BinaryIO]:
-    """Yield a stream to write, which on success becomes `target`."""
+    """Yield a stream to write, which on success becomes `target`; for -, standard output."""
+    if str(target) == "-":
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
     ending = content_ending(target)
     require(
         ending not in _OTHER_FORMATS,

@@ -109,6 +109,11 @@ def test_utf8_is_never_taken_for_another_encoding(written):
         assert as_utf8(written.encode(encoding), "table") == written.encode()
 
 
+def test_tables_given_the_wrong_way_round_are_named(tmp_path):
+    with pytest.raises(InputError, match=r"mrna\.dat holds miRNAs.*swap --mrna and --mirna"):
+        load(tmp_path, grid(MIRNAS, MIRNA), ROWS)
+
+
 def test_both_tables_with_samples_in_rows(tmp_path):
     assert_clean(load(tmp_path, turned(ROWS), turned(grid(MIRNAS, MIRNA))))
 

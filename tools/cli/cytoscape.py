@@ -60,7 +60,7 @@ def command(
     add_to: str | None,
     **options: Any,
 ) -> None:
-    """Show a result's network in a running Cytoscape, or write it to a file."""
+    """Show a network in Cytoscape, or write it to a file."""
     jobs = sum(job is not None for job in (output, restyle, add_to))
     require(jobs <= 1, "Choose one of --output, --restyle and --add-to.")
     if restyle is not None:

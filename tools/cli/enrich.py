@@ -23,7 +23,10 @@ from motifmir.errors import require
     help="Also write each group's genes and the universe here, for other tools.",
 )
 def command(folder: Path, output: Path, overwrite: bool, lists: Path | None, **values: Any) -> None:
-    """Test each group in a result of groupmir for enriched gene sets or GO terms."""
+    """Test each group for enriched gene sets or GO terms.
+
+    DIR is a result of groupmir.
+    """
     require(
         lists is None or not output.resolve().is_relative_to(lists.resolve()),
         "--output cannot be inside --gene-lists.",

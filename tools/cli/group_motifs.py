@@ -34,10 +34,10 @@ from motifmir.linking.settings import LinkSettings
 @default_option(LinkSettings, "max-width", "The widest motif.")
 @sampling_options
 def command(folder: Path, output: Path, overwrite: bool, **values: Any) -> None:
-    """Find motifs in the UTRs of each group's genes, and match them to its miRNAs' seeds.
+    """Find motifs in the UTRs of each group's genes.
 
-    DIR is a result of groupmir. A seed found here is independent evidence only if that run's prior
-    was not built from seed matches.
+    DIR is a result of groupmir. Each motif is compared with the seeds of the group's miRNAs. A seed
+    found here is independent evidence only if that run's prior was not built from seed matches.
     """
     settings = pop_settings(LinkSettings, values)
     sampling = pop_sampling(values)

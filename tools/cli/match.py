@@ -34,7 +34,7 @@ from motifmir.matching.settings import TAXA, MatchSettings
 def command(
     motifs: Path, only: tuple[str, ...], output: Path, overwrite: bool, **values: Any
 ) -> None:
-    """Name motifs by comparing them with JASPAR, other motifs or miRNA seeds.
+    """Name motifs from JASPAR, other motifs or miRNA seeds.
 
     MOTIFS is a MEME, JASPAR, TRANSFAC or HOMER file, or a result folder of discover.
     """

@@ -49,7 +49,7 @@ from motifmir.scanning.settings import FORMATS, ORDERS, ScanSettings
 def command(
     motifs: Path, sequences: Path, output: Path, overwrite: bool, kind: str | None, **values: Any
 ) -> None:
-    """List the sites of known motifs, with exact p-values and q-values.
+    """List the sites of known motifs, with p- and q-values.
 
     MOTIFS is a MEME, JASPAR, TRANSFAC or HOMER file, or a result folder of discover. SEQUENCES is
     FASTA or 2bit, up to a whole genome, or regions with --genome.

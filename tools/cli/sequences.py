@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from motifmir.cli._options import PATH, output_options, say, show_account
+from motifmir.cli._options import PATH, output_options, show_account
 from motifmir.cli._sequence_options import pop_sequence_settings, region_options
 
 
@@ -30,4 +30,3 @@ def command(regions: Path, output: Path, overwrite: bool, **values: Any) -> None
     with output_stream(output, overwrite) as stream:
         write_fasta(stream, load_sequences(regions, account, settings))
     show_account(account)
-    say(f"Wrote {output}.")

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from motifmir.cli._cohort_options import file_option, species_option
-from motifmir.cli._options import output_options, say, show_account
+from motifmir.cli._options import output_options, show_account
 from motifmir.errors import require
 from motifmir.sequences.site_types import SITE_TYPES
 
@@ -47,4 +47,3 @@ def command(
     targets = find_targets(mirnas, utrs, weakest_site, species)
     targets.save(output, sites, overwrite)
     show_account(targets.account)
-    say(f"Wrote {output}.")
