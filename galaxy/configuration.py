@@ -3,6 +3,7 @@
 import contextlib
 import importlib.resources
 import json
+import re
 import secrets
 import shlex
 import shutil
@@ -10,6 +11,7 @@ import sqlite3
 from pathlib import Path
 from typing import Any
 
+from galaxy.security.idencoding import IdEncodingHelper
 from lxml import etree
 from lxml.builder import E
 
@@ -22,17 +24,27 @@ SECTIONS = {
     "miRNA groups": "targets groupmir network enrich group_motifs cytoscape",
     "Long runs and simulation": "chains merge simulate",
 }
+#: About one secret in fifty gives this many IDs that all look like text.
+_SAFE_IDS = 3000
 
 
 def tool_files(names: str) -> list[Path]:
     return [WRAPPERS / f"{name}.xml" for name in names.split()]
 
 
+def spoils_an_id(secret: str) -> bool:
+    """Galaxy takes an encoded ID that looks like a number for one, and says "History not found"."""
+    encode = IdEncodingHelper(id_secret=secret).encode_id
+    return any(re.fullmatch(r"\d+(e\d+)?", encode(number)) for number in range(1, _SAFE_IDS + 1))
+
+
 def admin_key(state: Path) -> str:
     """Made once: it also encodes the IDs in links, which must outlive a restart."""
     path = state / "secret"
     if not path.exists():
-        path.write_text(secrets.token_hex(16))
+        while spoils_an_id(secret := secrets.token_hex(16)):
+            pass
+        path.write_text(secret)
     return path.read_text()
 
 

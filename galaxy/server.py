@@ -123,7 +123,9 @@ def serve(state: Path, programs: Path, port: int, slots: int, cytoscape: str) ->
 
         ready = state / "ready.json"
         stack.callback(ready.unlink, missing_ok=True)
-        ready.write_text(json.dumps({"url": url, "key": galaxy.key, "admin_key": admin_key(state)}))
+        draft = ready.with_suffix(".partial")  # whoever waits for it must not read it half written
+        draft.write_text(json.dumps({"url": url, "key": galaxy.key, "admin_key": admin_key(state)}))
+        draft.replace(ready)
         if not viewer.is_dir():
             print("The network viewer is missing: install npm and start again to add it.")
         print(f"Your data is kept in {state}. Ctrl-C stops the server.")

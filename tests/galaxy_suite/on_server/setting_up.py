@@ -65,9 +65,9 @@ def install(folder):
 
 
 @contextlib.contextmanager
-def launched(state, programs):
+def launched(state, programs, slots=SLOTS):
     """What `make galaxy` starts. It also stops by itself if this process is killed."""
-    launcher = [PROGRAMS / "python", ROOT / "galaxy" / "server.py", "--port=0", f"--slots={SLOTS}"]
+    launcher = [PROGRAMS / "python", ROOT / "galaxy" / "server.py", "--port=0", f"--slots={slots}"]
     command = [*UNPRIVILEGED, *launcher, "--state", state, "--programs", programs]
     with subprocess.Popen(command, env=ENVIRONMENT) as process:
         try:
@@ -95,6 +95,13 @@ class Server:
         lines = (f"export {name}={shlex.quote(str(value))}\n" for name, value in variables.items())
         (self.state / "job_environment.sh").write_text("".join(lines))
 
+    def log_ends(self, lines=20):
+        """Without the requests that succeeded, which are mostly polling."""
+        for log in sorted(self.state.glob("*.log")):
+            said = [line for line in log.read_text().splitlines() if not line.endswith("200 OK")]
+            yield f"--- the end of {log}"
+            yield from (line[:200] for line in said[-lines:])
+
     def new_history(self):
         return self.api.histories.create_history("test")["id"]
 
@@ -103,7 +110,11 @@ class Server:
         session = tools.gi.get_tus_uploader(str(DATA / file))
         session.upload()
         reply = tools.post_to_fetch(
-            str(DATA / file), history, session.session_id, file_type=kind, file_name=name or file
+            str(DATA / file),
+            history,
+            session.session_id,
+            file_type=kind,
+            file_name=name or Path(file).name,
         )
         return {"src": "hda", "id": reply["outputs"][0]["id"]}
 

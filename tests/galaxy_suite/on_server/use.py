@@ -8,7 +8,7 @@ import pytest
 from bioblend import ConnectionError as Refused
 
 from tests.cytoscape.stand_in import StandIn
-from tests.galaxy_suite.on_server.setting_up import seconds_left
+from tests.galaxy_suite.on_server.setting_up import PROGRAMS, run, seconds_left
 
 TABLES = {"mrna": "gene_counts.tsv", "mirna": "mirna_counts.tsv", "prior": "predictions.tsv"}
 
@@ -60,6 +60,16 @@ def test_the_loaded_workflows_open_without_warnings(server, history):
         address = f"{server.api.url}/workflows/{flow['id']}/download?style=run&history_id={history}"
         form = server.api.make_get_request(address).json()
         assert not form["has_upgrade_messages"] and not form["step_version_changes"], flow["name"]
+
+
+def test_no_id_of_a_history_could_be_taken_for_a_number(server):
+    code = (
+        "import sys; from galaxy.security.idencoding import IdEncodingHelper as Helper; "
+        "print(*map(Helper(id_secret=sys.argv[1]).encode_id, range(1, 3001)))"
+    )
+    ids = run(PROGRAMS / "python", "-c", code, server.admin_key).split()
+    assert server.new_history() in ids
+    assert not any(each.isdigit() for each in ids)
 
 
 def test_tables_have_their_column_names(server, one_job):
