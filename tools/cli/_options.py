@@ -5,20 +5,24 @@ import functools
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from motifmir.errors import OutputError
 from motifmir.mcmc.settings import Sampling
+from motifmir.motifs.settings import EXTRA_FORMATS
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    from _typeshed import DataclassInstance
 
     from motifmir.account import Account
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
+Settings = TypeVar("Settings", bound="DataclassInstance")
 
 #: A missing file is bad data (status 1), so readers report it, not click (status 2).
 PATH = click.Path(path_type=Path, readable=False)
@@ -35,14 +39,24 @@ def default_option(settings: type, name: str, sentence: str, **more: Any) -> Dec
     return click.option(f"--{name}", default=default, show_default=True, help=sentence, **more)
 
 
+def pop_settings(kind: type[Settings], values: dict[str, Any]) -> Settings:
+    """Take the options that are fields of `kind` out of a command's keyword arguments."""
+    return kind(**{f.name: values.pop(f.name) for f in fields(kind) if f.name in values})
+
+
+def _same_file(path: Path | str, output: Path) -> bool:
+    return output.is_file() and Path(path).is_file() and output.samefile(path)
+
+
 def _sparing_inputs(command: Command) -> Command:
     @functools.wraps(command)
     def guarded(**values: Any) -> Any:
         output = values["output"]
         for name, value in values.items():
+            # scan's --background is a word or a file.
             for path in value if isinstance(value, tuple) else [value]:
-                is_input = name != "output" and isinstance(path, Path) and path.is_file()
-                if is_input and output and output.is_file() and path.samefile(output):
+                is_input = name != "output" and (isinstance(path, Path) or name == "background")
+                if is_input and output and _same_file(path, output):
                     raise OutputError(f"{output} is also an input; choose another name.")
         return command(**values)
 
@@ -61,16 +75,12 @@ def output_options(kind: str) -> Decorator:
     )
 
 
-seed_option = click.option(
-    "--seed", default=Sampling.seed, show_default=True, help="The same seed gives the same result."
-)
+seed_option = default_option(Sampling, "seed", "The same seed gives the same result.")
 threads_option = click.option("--threads", type=int, help="Threads to use.  [default: all cores]")
 
 sampling_options = options(
     seed_option,
-    click.option(
-        "--chains", default=Sampling.chains, show_default=True, help="Independent chains."
-    ),
+    default_option(Sampling, "chains", "Independent chains."),
     click.option(
         "--iterations",
         type=int,
@@ -81,6 +91,13 @@ sampling_options = options(
 )
 chain_index_option = click.option(
     "--chain-index", type=int, help="Run only this chain of the seed, counted from 0."
+)
+motif_format_option = click.option(
+    "--format",
+    "formats",
+    type=click.Choice(EXTRA_FORMATS),
+    multiple=True,
+    help="Also write the motifs in this format.",
 )
 dask_option = click.option(
     "--dask", metavar="ADDRESS", help="Run the chains on the Dask cluster of this scheduler."
@@ -98,7 +115,7 @@ def cluster(address: str | None) -> "contextlib.AbstractContextManager[Executor 
 
 def pop_sampling(values: dict[str, Any]) -> Sampling:
     """Take the sampling options out of a command's keyword arguments."""
-    return Sampling(**{f.name: values.pop(f.name) for f in fields(Sampling) if f.name in values})
+    return pop_settings(Sampling, values)
 
 
 def say(line: str) -> None:

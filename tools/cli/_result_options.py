@@ -1,13 +1,14 @@
 """Options of the commands that write a GroupMiR result folder, and the writing itself."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from motifmir.cli._figure_options import figure_options, pop_figure_settings
-from motifmir.cli._gene_set_options import gene_set_options
-from motifmir.cli._options import default_option, options, say
+from motifmir.cli._gene_set_options import gene_set_options, pop_term_tests
+from motifmir.cli._options import default_option, options, say, show_account
 from motifmir.cytoscape_bridge.settings import STYLES, ResultSettings
 
 if TYPE_CHECKING:
@@ -36,6 +37,18 @@ def pop_result_settings(values: dict[str, Any]) -> ResultSettings:
     """Take the drawing options out of a command's keyword arguments."""
     drawing = {name: values.pop(name) for name in ("threshold", "style", "xgmml")}
     return ResultSettings(**drawing, figures=pop_figure_settings(values))
+
+
+def pop_later_tests(values: dict[str, Any], result: "GroupMirResult") -> "TermTests | None":
+    """Read the gene sets for a result that was sampled earlier, and enter them in its record."""
+    from motifmir.account import Account
+
+    account, record = Account(), result.record
+    tests = pop_term_tests(values, result.cohort, account)
+    show_account(account)
+    record["inputs"] |= asdict(account)["inputs"]
+    record["warnings"] = list(dict.fromkeys(record["warnings"] + account.warnings))
+    return tests
 
 
 def save_result(

@@ -13,6 +13,7 @@ from motifmir.cli._options import (
     cluster,
     dask_option,
     default_option,
+    motif_format_option,
     output_options,
     pop_sampling,
     sampling_options,
@@ -21,7 +22,7 @@ from motifmir.cli._options import (
 )
 from motifmir.cli._sequence_options import pop_sequence_settings, sequence_options
 from motifmir.matching.settings import TAXA
-from motifmir.motifs.settings import EXTRA_FORMATS, NO_TAXON, SITE_MODELS, STRANDS, MotifSettings
+from motifmir.motifs.settings import NO_TAXON, SITE_MODELS, STRANDS, MotifSettings
 
 
 @click.command("discover")
@@ -31,13 +32,7 @@ from motifmir.motifs.settings import EXTRA_FORMATS, NO_TAXON, SITE_MODELS, STRAN
 @click.option("--width", type=int, help="A fixed width, in place of a range.")
 @default_option(MotifSettings, "min-width", "Narrowest motif.")
 @default_option(MotifSettings, "max-width", "Widest motif.")
-@click.option(
-    "--sites",
-    type=click.Choice(SITE_MODELS),
-    default=MotifSettings.sites,
-    show_default=True,
-    help="Sites in each sequence.",
-)
+@default_option(MotifSettings, "sites", "Sites in each sequence.", type=click.Choice(SITE_MODELS))
 @click.option("--strands", type=click.Choice(STRANDS), help="[default: both for DNA, else forward]")
 @click.option("--palindromes", is_flag=True, help="Only motifs that read the same on both strands.")
 @click.option(
@@ -57,19 +52,10 @@ from motifmir.motifs.settings import EXTRA_FORMATS, NO_TAXON, SITE_MODELS, STRAN
     type=float,
     help="Dirichlet pseudocount of each letter in a motif.  [default: 0.5; 0.35 for protein]",
 )
-@click.option(
-    "--background-prior",
-    default=MotifSettings.background_prior,
-    show_default=True,
-    help="Dirichlet pseudocount of each letter in the background.",
+@default_option(
+    MotifSettings, "background-prior", "Dirichlet pseudocount of each letter in the background."
 )
-@click.option(
-    "--format",
-    "formats",
-    type=click.Choice(EXTRA_FORMATS),
-    multiple=True,
-    help="Also write the motifs in this format.",
-)
+@motif_format_option
 @default_option(
     MotifSettings,
     "taxon",

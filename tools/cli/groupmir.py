@@ -1,6 +1,5 @@
 """`motifmir groupmir`."""
 
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +13,10 @@ from motifmir.cli._options import (
     chain_index_option,
     cluster,
     dask_option,
+    default_option,
     output_options,
     pop_sampling,
+    pop_settings,
     sampling_options,
     say,
     show_account,
@@ -26,25 +27,20 @@ from motifmir.mcmc.settings import CHECKPOINT_SECONDS
 
 
 def _gamma_option(name: str, what: str) -> Decorator:
-    return click.option(
-        f"--{name}",
-        type=(float, float),
-        default=getattr(GroupMirSettings, name.replace("-", "_")),
-        show_default=True,
-        metavar="SHAPE SCALE",
-        help=f"Paper model: the Gamma prior of {what}.",
+    sentence = f"Paper model: the Gamma prior of {what}."
+    return default_option(
+        GroupMirSettings, name, sentence, type=(float, float), metavar="SHAPE SCALE"
     )
 
 
 @click.command()
 @cohort_options
 @output_options("folder")
-@click.option(
-    "--model",
+@default_option(
+    GroupMirSettings,
+    "model",
+    "'paper' is the model as published, which is not reliable on real cohorts.",
     type=click.Choice(MODELS),
-    default=GroupMirSettings.model,
-    show_default=True,
-    help="'paper' is the model as published, which is not reliable on real cohorts.",
 )
 @click.option(
     "--centre/--no-centre",
@@ -63,11 +59,8 @@ def _gamma_option(name: str, what: str) -> Decorator:
 @_gamma_option("noise-hyperprior", "the shape and scale of the noise precision")
 @result_options
 @sampling_options
-@click.option(
-    "--max-iterations",
-    default=GroupMirSettings.max_iterations,
-    show_default=True,
-    help="Give up on agreement rather than pass this many sweeps.",
+@default_option(
+    GroupMirSettings, "max-iterations", "Give up on agreement rather than pass this many sweeps."
 )
 @chain_index_option
 @dask_option
@@ -83,7 +76,7 @@ def command(
 ) -> None:
     """Find groups of miRNAs and the genes they repress, from paired expression."""
     sampling, drawing = pop_sampling(values), pop_result_settings(values)
-    settings = GroupMirSettings(**{f.name: values.pop(f.name) for f in fields(GroupMirSettings)})
+    settings = pop_settings(GroupMirSettings, values)
 
     from motifmir.formats.folder import check_folder
 

@@ -1,37 +1,33 @@
 """`motifmir merge`."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import click
 
-from motifmir.cli._gene_set_options import pop_term_tests
 from motifmir.cli._options import (
     PATH,
     announce_compiling,
+    motif_format_option,
     output_options,
     pop_sampling,
     say,
-    show_account,
     threads_option,
 )
-from motifmir.cli._result_options import pop_result_settings, result_options, save_result
+from motifmir.cli._result_options import (
+    pop_later_tests,
+    pop_result_settings,
+    result_options,
+    save_result,
+)
 from motifmir.cytoscape_bridge.settings import ResultSettings
 from motifmir.errors import require
-from motifmir.motifs.settings import EXTRA_FORMATS
 
 
 @click.command("merge")
 @click.argument("folders", type=PATH, metavar="DIR...", nargs=-1, required=True)
 @output_options("folder")
-@click.option(
-    "--format",
-    "formats",
-    type=click.Choice(EXTRA_FORMATS),
-    multiple=True,
-    help="Also write motifs in this format.",
-)
+@motif_format_option
 @result_options
 @threads_option
 def command(
@@ -52,7 +48,6 @@ def command(
         "--output cannot be one of the folders to merge.",
     )
 
-    from motifmir.account import Account
     from motifmir.formats.folder import check_folder
 
     check_folder(output, overwrite)
@@ -61,7 +56,7 @@ def command(
     from motifmir.motifs.result import MotifResult, chain_indices
 
     announce_compiling()
-    result, account = merge(folders, threads), Account()
+    result = merge(folders, threads)
     merged = f"Merged {len(chain_indices(result.record))} chains."
     if isinstance(result, MotifResult):
         require(
@@ -73,9 +68,6 @@ def command(
             say(line)
         return
     require(not formats, "--format is for results of discover.")
-    tests = pop_term_tests(values, result.cohort, account)
-    show_account(account)
-    result.record["inputs"] |= asdict(account)["inputs"]
-    result.record["warnings"] += account.warnings
+    tests = pop_later_tests(values, result)
     say(merged)
     save_result(result, output, overwrite, drawing, tests)

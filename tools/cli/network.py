@@ -1,14 +1,17 @@
 """`motifmir network`."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import click
 
-from motifmir.cli._gene_set_options import pop_term_tests
-from motifmir.cli._options import PATH, output_options, show_account
-from motifmir.cli._result_options import pop_result_settings, result_options, save_result
+from motifmir.cli._options import PATH, output_options
+from motifmir.cli._result_options import (
+    pop_later_tests,
+    pop_result_settings,
+    result_options,
+    save_result,
+)
 from motifmir.errors import InputError
 
 
@@ -20,7 +23,6 @@ def command(folder: Path, output: Path, overwrite: bool, **values: Any) -> None:
     """Redraw a result of groupmir at another threshold, without sampling again."""
     settings = pop_result_settings(values)
 
-    from motifmir.account import Account
     from motifmir.formats.folder import check_folder, read_run_record
 
     check_folder(output, overwrite)
@@ -32,11 +34,8 @@ def command(folder: Path, output: Path, overwrite: bool, **values: Any) -> None:
     from motifmir.formats.groupmir_folder import read_groups
     from motifmir.network.saved import saved_enrichment
 
-    result, account = read_groups(folder), Account()
-    tests = pop_term_tests(values, result.cohort, account)
-    show_account(account)
-    result.record["inputs"] |= asdict(account)["inputs"]
-    result.record["warnings"] = list(dict.fromkeys(result.record["warnings"] + account.warnings))
+    result = read_groups(folder)
+    tests = pop_later_tests(values, result)
     save_result(
         result, output, overwrite, settings, tests, None if tests else saved_enrichment(folder)
     )
