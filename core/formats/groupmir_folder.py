@@ -6,14 +6,17 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
+from motifmir import __version__
 from motifmir.cohort.records import Cohort
 from motifmir.errors import InputError
 from motifmir.formats.folder import read_run_record, result_folder
 from motifmir.formats.tsv import write_tsv
 from motifmir.groupmir.posterior import Posterior
 from motifmir.groupmir.result import GroupMirResult
+from motifmir.groupmir.sweep import TRACE
 
 POSTERIOR_FILE = "posterior.npz"
 TABLES = ("edges", "groups", "members", "trace", "group_count")
@@ -57,6 +60,8 @@ def _widen(array: NDArray[Any], kind: type) -> NDArray[Any]:
 def _check_consistent(cohort: Cohort, posterior: Posterior) -> None:
     """Sparse matrices trust their indices, so these must not point outside the tables."""
     samples, groups = len(cohort.samples), posterior.group_counts.sum()
+    if posterior.trace.shape[::2] != (len(posterior.chains), len(TRACE)):
+        raise ValueError("a trace of another layout")
     for names, expression, members, counts, pairs in (
         (cohort.genes, cohort.mrna, posterior.genes, posterior.gene_counts, cohort.pair_gene),
         (cohort.mirnas, cohort.mirna, posterior.mirnas, posterior.mirna_counts, cohort.pair_mirna),
@@ -72,6 +77,27 @@ def _check_consistent(cohort: Cohort, posterior: Posterior) -> None:
         )
         if found != ((len(names), samples), groups, counts.sum()) or not in_range:
             raise ValueError("inconsistent arrays")
+
+
+def _check_same_tables(result: GroupMirResult, folder: Path) -> None:
+    """Tables are computed again from the draws, and another release must not quietly differ."""
+    for table, column in (
+        ("edges", "score"),
+        ("groups", "probability"),
+        ("members", "probability"),
+    ):
+        if not (path := folder / f"{table}.tsv").exists():
+            continue
+        ours = getattr(result, table)[column]
+        try:
+            saved = pd.read_csv(path, sep="\t", usecols=[column], dtype=float)[column]
+        except ValueError:
+            raise InputError(f"{path} is damaged.") from None
+        if len(ours) != len(saved) or not np.allclose(ours, saved):
+            raise InputError(
+                f"{path} is not what motifmir {__version__} makes of the same draws. Unless it was "
+                f"edited, open this result with version {result.record['version']}, which made it."
+            )
 
 
 def read_groups(folder: Path | str) -> GroupMirResult:
@@ -90,6 +116,9 @@ def read_groups(folder: Path | str) -> GroupMirResult:
                     values[name] = array.tolist() if name in _NAMES else _widen(array, np.int64)
         cohort = Cohort(**values)
         _check_consistent(cohort, posterior)
-        return GroupMirResult(cohort, posterior, record)
+        result = GroupMirResult(cohort, posterior, record)
     except (zipfile.BadZipFile, EOFError, KeyError, TypeError, ValueError):
         raise InputError(f"{folder / POSTERIOR_FILE} is damaged.") from None
+    if record["version"] != __version__:
+        _check_same_tables(result, folder)
+    return result

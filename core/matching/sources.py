@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Union
 from motifmir.account import Account
 from motifmir.errors import InputError
 from motifmir.formats.files import examples
+from motifmir.formats.folder import read_run_record
 from motifmir.formats.motif_files import read_motifs
 from motifmir.motifs.matrix import MotifMatrix
 
@@ -28,7 +29,10 @@ def load_motifs(
     """The motifs of `source`; with `only`, those that have one of these IDs or names."""
     if isinstance(source, str | os.PathLike):
         path = Path(source)
-        motifs = read_motifs(path / "motifs.meme" if path.is_dir() else path, account, role)
+        if path.is_dir():
+            read_run_record(path)  # refuses a damaged or newer result
+            path /= "motifs.meme"
+        motifs = read_motifs(path, account, role)
     else:
         given: Any = getattr(source, "motifs", source)
         each = given if isinstance(given, Iterable) else [given]
