@@ -19,6 +19,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import binding as llvm
 from numba.core import caching, compiler, serialize
 from numba.core.runtime import rtsys
 
@@ -50,6 +51,20 @@ def _checksum(payload: bytes) -> bytes:
     return zlib.crc32(payload, 1).to_bytes(4)
 
 
+def _restore(context: Any, library: Any, descriptor: Any, *rest: Any) -> Any:
+    """Load a kernel's machine code alone, which takes a third of the time.
+
+    numba reads the bitcode only to learn what is defined, so it gets a module with just the entry's
+    name. The real one is parsed if a kernel that calls this one has to be compiled.
+    """
+    name, kind, (machine_code, bitcode) = library
+    names = llvm.parse_assembly(f'@"{descriptor.llvm_cpython_wrapper_name}" = global i8 0')
+    bare = name, kind, (machine_code, names.as_bitcode())
+    result = compiler.CompileResult._rebuild(context, bare, descriptor, *rest)
+    result.library._get_module_for_linking = functools.cache(lambda: llvm.parse_bitcode(bitcode))
+    return result
+
+
 class _KernelCache(caching.NullCache):
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
@@ -72,7 +87,7 @@ class _KernelCache(caching.NullCache):
                 continue
             # Only the runtime: numba's full set-up, needed to compile, takes 0.3 s more.
             rtsys.initialize(context)
-            return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
+            return _restore(context, *pickle.loads(payload))
         while on_first_compile:
             on_first_compile.pop()()
         return None
@@ -81,7 +96,8 @@ class _KernelCache(caching.NullCache):
         if result.library.has_dynamic_globals:  # holds addresses valid in this process alone
             return
         name = self._file_name(signature, result.codegen)
-        payload = serialize.dumps(result._reduce())
+        # The last part serves callees that use Python objects, and would import half of numba.
+        payload = serialize.dumps((*result._reduce()[:-1], ()))
         for folder in cache_folders():
             partial = folder / f"{name}.{os.urandom(6).hex()}.partial"
             with contextlib.suppress(OSError):

@@ -56,3 +56,20 @@ def test_kernels_run_with_nowhere_to_save_them_or_a_damaged_cache(start, tmp_pat
     (saved,) = (tmp_path / "cache").iterdir()
     saved.write_bytes(saved.read_bytes()[:100])
     assert said(start(1)) == "compiling 1"
+
+
+def test_a_saved_kernel_is_linked_into_a_caller_that_is_compiled_later(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(
+        "import sys, numpy\nfrom motifmir import jit\n"
+        "jit.on_first_compile.append(lambda: print('compiling', end=' '))\n"
+        "@jit.kernel\ndef inner(count): return numpy.ones(count)\n"
+        "@jit.kernel\ndef outer(count): return inner(count)[1:]\n"
+        "print(len(globals()[sys.argv[1]](3)))"
+    )
+    variables = os.environ | {"MOTIFMIR_CACHE": str(tmp_path / "cache")}
+    printed = [
+        subprocess.check_output([sys.executable, script, name], env=variables, text=True).strip()
+        for name in ("inner", "outer", "outer")
+    ]
+    assert printed == ["compiling 3", "compiling 2", "2"]
