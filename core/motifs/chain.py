@@ -131,7 +131,7 @@ class MotifChain:
         self.corpus, self.model, self.rng, self.thin = corpus, model, rng, thin
         self.state, proposal, best = (new_state(corpus, model, model.min_width) for _ in range(3))
         units = len(corpus.starts)
-        self.collapsed = units < MANY_SEQUENCES and model.sites != ANY and not model.palindrome
+        self.collapsed = units < MANY_SEQUENCES and model.site_model != ANY and not model.palindrome
         self.work = Work(
             np.zeros_like(self.state.counts),
             np.zeros(corpus.size, np.int32),
@@ -142,8 +142,8 @@ class MotifChain:
             best,
             np.array([-math.inf]),
         )
-        self.benches = [new_bench(corpus, model)]
         self.helpers: Workers | None = None
+        self.parts = 1
         kept = np.arange(0.0, sweeps, thin)
         self._draws = Draws(
             np.zeros((sweeps, 3)),
@@ -157,8 +157,11 @@ class MotifChain:
         """Split each sweep over several threads, if it is long enough to gain."""
         parts = min(threads, int(self.corpus.lengths.sum()) // _LETTERS_PER_THREAD)
         if parts > 1 and not self.collapsed:
-            self.helpers = helpers
-            self.benches = [new_bench(self.corpus, self.model) for _ in range(parts)]
+            self.helpers, self.parts = helpers, parts
+
+    def _bench(self) -> Bench:
+        """Made for each use: it is as long as the longest sequence, and most chains are waiting."""
+        return new_bench(self.corpus, self.model)
 
     def start_from(self, matrix: Floats, site_odds: float) -> None:
         """Draw the first sites given a matrix."""
@@ -168,7 +171,7 @@ class MotifChain:
             work.letter_cost[:] = -NAT * np.log(totals / totals.sum())
         fill_table(work.table, matrix, len(matrix), work.letter_cost)
         self.rng.random(out=work.uniforms)
-        self._draw_part((self.benches[0], (0, len(self.state.filled))), site_odds)
+        self._draw_part((self._bench(), (0, len(self.state.filled))), site_odds)
         tally(self.state, self.corpus)
 
     def _draw_part(self, part: tuple[Bench, tuple[int, int]], site_odds: float) -> None:
@@ -183,11 +186,11 @@ class MotifChain:
         if stop > len(self._draws.trace):
             raise ValueError("The chain has no room for that many sweeps.")
         if self.helpers is None:
-            bench = self.benches[0]
+            bench = self._bench()
             _sweeps(state, corpus, model, work, bench, rng, first, stop, self.thin, self._draws)
         else:
-            cuts = np.linspace(0, len(state.filled), len(self.benches) + 1).astype(int).tolist()
-            parts = list(zip(self.benches, pairwise(cuts), strict=True))
+            cuts = np.linspace(0, len(state.filled), self.parts + 1).astype(int).tolist()
+            parts = [(self._bench(), units) for units in pairwise(cuts)]
             for sweep in range(first, stop):
                 odds = _draw_parameters(state, model, work, rng)
                 self.helpers.map(lambda part, odds=odds: self._draw_part(part, odds), parts)  # type: ignore[misc]
@@ -206,7 +209,7 @@ class MotifChain:
         corpus, model, work = self.corpus, self.model, self.work
         best, trial, value = work.best, work.proposal, float(work.best_value[0])
         log_counts = log_count_table(model, len(best.filled))
-        greedy = np.full(len(best.filled), -1.0)
+        greedy, scratch = np.full(len(best.filled), -1.0), self._bench().scratch
         improved = not model.palindrome
         while improved:
             improved = False
@@ -217,9 +220,8 @@ class MotifChain:
                     outside = model.totals - trial.covered + model.background_prior
                     work.letter_cost[:] = -NAT * np.log(outside / outside.sum())
                 collapsed_sweep(
-                    trial, corpus, model, log_counts, work.letter_cost, work.table,
-                    self.benches[0].scratch, greedy,
-                )  # fmt: skip
+                    trial, corpus, model, log_counts, work.letter_cost, work.table, scratch, greedy
+                )
                 if (reached := log_joint(trial, corpus, model)) > value + 1e-9:
                     copy_state(trial, best)
                     value, improved = reached, True

@@ -199,7 +199,7 @@ def _climb(
         margin = GAP if step in (_GROW, _TRIM) else 0
         sites, squares = _expect(corpus, table, width, rate, margin, grain, scratch, gathered)
         _pool_strands(gathered, width, model.palindrome)
-        rate, log_ratio = _fit_rate(gathered.ratios, rate, model.sites == ONE)
+        rate, log_ratio = _fit_rate(gathered.ratios, rate, model.site_model == ONE)
         score = log_ratio
         for column in range(width):
             counts = gathered.counts[0, GAP + column]
@@ -226,7 +226,7 @@ def _climb(
 
 def units_of(corpus: Corpus, model: Model) -> Corpus:
     """What the climb takes to hold at most one site: sequences, or short pieces of them."""
-    if model.sites == ANY:
+    if model.site_model == ANY:
         corpus = pieces(corpus, 64 if corpus.size == 4 else 32)
     return subset(corpus, corpus.unknown < corpus.lengths)
 
@@ -240,7 +240,7 @@ def climb(corpus: Corpus, model: Model, start: Fit, steps: str) -> Fit:
         model,
         matrix,
         len(start.matrix),
-        _SURE if model.sites == ONE else start.rate,
+        _SURE if model.site_model == ONE else start.rate,
         np.array(list(steps.encode()), np.uint8),
         new_table(model.strands, model.max_width, corpus.size),
         scratch_for(corpus, model.strands),

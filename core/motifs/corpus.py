@@ -1,5 +1,6 @@
 """Sequences as the kernels want them: one array of letter codes, and one of background costs."""
 
+import functools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -40,11 +41,18 @@ def blank(lengths: Integers, size: int) -> Corpus:
     return Corpus(letters, np.zeros(0, np.int32), size, starts, lengths, lengths, lengths)
 
 
+@functools.cache
+def letter_codes(alphabet: str) -> Letters:
+    """Each byte's place in the alphabet, or the alphabet's size if it has none."""
+    letters = LETTERS[alphabet].encode()
+    codes = np.full(256, len(letters), np.uint8)
+    codes[list(letters)] = np.arange(len(letters))
+    return codes
+
+
 def encode(sequences: Sequence[bytes], alphabet: str) -> Corpus:
     """A corpus in which known letters cost nothing, until a background is applied."""
-    size = len(LETTERS[alphabet])
-    codes = np.full(256, size, np.uint8)
-    codes[list(LETTERS[alphabet].encode())] = range(size)
+    size, codes = len(LETTERS[alphabet]), letter_codes(alphabet)
     corpus = blank(np.fromiter(map(len, sequences), np.int64, len(sequences)), size)
     joined = bytes(GAP).join([b"", *sequences]).translate(codes.tobytes())
     corpus.letters[: len(joined)] = np.frombuffer(joined, np.uint8)
@@ -104,13 +112,15 @@ def subsample(corpus: Corpus, letters: int, rng: np.random.Generator) -> Corpus:
 
 
 def compact(corpus: Corpus) -> Corpus:
-    """The same sequences in arrays of their own, so that a small subset is quick to change."""
+    """The units as sequences in arrays of their own, so that a small subset is quick to change."""
     copy = blank(corpus.lengths, corpus.size)
     spans = corpus.lengths + GAP
     places = np.arange(spans.sum()) + np.repeat(corpus.starts - copy.starts, spans)
     copy.letters[: len(places)] = corpus.letters[places]
     steps = np.full(len(copy.letters) + 1, BARRIER, np.int32)
     steps[1 : len(places) + 1] = corpus.cost[places + 1] - corpus.cost[places]
+    gaps = copy.starts[:, None] - np.arange(1, GAP + 1)  # a piece has letters before it
+    copy.letters[gaps], steps[gaps + 1] = corpus.size, BARRIER
     return copy._replace(cost=np.cumsum(steps, out=steps), unknown=corpus.unknown)
 
 

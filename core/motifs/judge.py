@@ -9,7 +9,7 @@ import numpy as np
 from motifmir.mcmc.chains import Workers
 from motifmir.motifs.background import Background, letter_counts, relearned, with_background
 from motifmir.motifs.climb import Fit, climb, hide_sites, units_of
-from motifmir.motifs.corpus import GAP, Corpus, compact, pieces, subsample, subset
+from motifmir.motifs.corpus import GAP, Corpus, pieces, subsample, subset
 from motifmir.motifs.duplicates import least_copy_score
 from motifmir.motifs.enrichment import PIECE, Enrichment, enrichment
 from motifmir.motifs.likeness import is_simple_repeat
@@ -61,8 +61,9 @@ class Judge:
 
     @classmethod
     def first(cls, problem: Problem, rng: np.random.Generator, workers: Workers) -> Self:
-        sample = units_of(subsample(problem.corpus, _MOST_SHUFFLED, rng), problem.model)
-        source = compact(subsample(problem.independent, _MOST_SHUFFLED, rng))
+        stretches = problem.stretches(problem.corpus)
+        sample = units_of(subsample(stretches, _MOST_SHUFFLED, rng), problem.model)
+        source = problem.excerpt(_MOST_SHUFFLED, rng)
         shuffles = units_of(_shuffles(source, problem.background, rng, workers), problem.model)
         unknown = int(source.unknown.sum())
         return cls(problem, problem.background, sample, source, shuffles, problem.control, unknown)
@@ -98,7 +99,7 @@ class Judge:
         if self.control is None:
             return None
         model = self.problem.model
-        ours = units if model.sites == ANY else pieces(units, PIECE)
+        ours = units if model.site_model == ANY else pieces(units, PIECE)
         return enrichment(ours, pieces(self.control, PIECE), fit.matrix, model.strands)
 
     def _runs_on(self, fit: Fit) -> bool:
@@ -106,7 +107,7 @@ class Judge:
         if _bits(fit) < _BITS_WORTH_EXTENDING:
             return False
         stretch = least_copy_score(self.problem.model.max_width)
-        roomy = self.problem.model._replace(sites=ZERO_OR_ONE, max_width=stretch + 2 * GAP)
+        roomy = self.problem.model._replace(site_model=ZERO_OR_ONE, max_width=stretch + 2 * GAP)
         extended = climb(self.sample, roomy, fit._replace(rate=min(fit.rate, 0.9)), "ttt")
         return len(extended.matrix) >= stretch and _bits(extended) >= stretch
 

@@ -9,6 +9,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from motifmir.jit import inplace_kernel
 from motifmir.motifs.corpus import Corpus, places, span_cost
@@ -18,7 +19,7 @@ ONE, ZERO_OR_ONE, ANY = 0, 1, 2
 
 
 class Model(NamedTuple):
-    sites: int  # ONE, ZERO_OR_ONE or ANY a sequence
+    site_model: int  # ONE, ZERO_OR_ONE or ANY a sequence
     strands: int  # 1 for palindromes, which read the same on both
     palindrome: bool
     min_width: int
@@ -35,7 +36,7 @@ class State(NamedTuple):
     first_slot: Integers  # where each sequence's sites are kept; never changes
     filled: Integers  # how many sites each sequence has
     positions: Integers  # by slot, an index into the letters; falling within a sequence
-    strands: Integers  # by slot, 1 on the reverse strand
+    strands: NDArray[np.int8]  # by slot, 1 on the reverse strand
     width: Integers  # of one element, as is `sites`
     sites: Integers
     counts: Floats  # [column, letter], as read along the sites
@@ -44,13 +45,17 @@ class State(NamedTuple):
 
 def new_state(corpus: Corpus, model: Model, width: int) -> State:
     units = len(corpus.starts)
-    room = corpus.lengths // model.min_width + 1 if model.sites == ANY else np.ones(units, np.int64)
+    room = (
+        corpus.lengths // model.min_width + 1
+        if model.site_model == ANY
+        else np.ones(units, np.int64)
+    )
     first_slot = np.concatenate([[0], np.cumsum(room)])
     return State(
         first_slot,
         np.zeros(units, np.int64),
         np.zeros(first_slot[-1], np.int64),
-        np.zeros(first_slot[-1], np.int64),
+        np.zeros(first_slot[-1], np.int8),
         np.array([width]),
         np.zeros(1, np.int64),
         np.zeros((model.max_width, corpus.size)),
@@ -141,7 +146,7 @@ def _log_palindrome(counts: Floats, width: int, pseudocount: float) -> float:
 @inplace_kernel
 def rate_failures(model: Model, units: int, sites: int, width: int) -> float:
     """The chances of a site that were not taken: the rate is Beta(sites + 1, this + 1)."""
-    if model.sites != ANY:
+    if model.site_model != ANY:
         return float(units - sites)
     letters = 0.0
     for total in model.totals:
@@ -159,13 +164,13 @@ def log_joint(state: State, corpus: Corpus, model: Model) -> float:
     else:
         for column in range(width):
             value += log_marginal(state.counts[column], 1.0, model.prior)
-    if model.sites != ONE:
+    if model.site_model != ONE:
         value += log_beta(sites + 1.0, rate_failures(model, len(state.filled), sites, width) + 1)
     cost, choices = 0, 1.0
     for unit, filled in enumerate(state.filled):
         for slot in range(state.first_slot[unit], state.first_slot[unit] + filled):
             cost += span_cost(corpus, state.positions[slot], state.positions[slot] + width)
-        if filled and model.sites != ANY:
+        if filled and model.site_model != ANY:
             choices *= places(corpus, unit, width)
             if choices > 1e250:  # one logarithm for many sequences
                 value, choices = value - math.log(choices), 1.0
@@ -238,10 +243,10 @@ def draw_site_odds(
     For ANY these are the odds of one window against W background letters; otherwise of a site
     somewhere in a sequence against none.
     """
-    if model.sites == ONE:
+    if model.site_model == ONE:
         return math.inf
     taken = rng.standard_gamma(sites + 1.0)
     passed = rng.standard_gamma(rate_failures(model, units, sites, width) + 1)
-    if model.sites == ANY:
+    if model.site_model == ANY:
         return taken / passed * (1 + taken / passed) ** (width - 1)
     return taken / passed

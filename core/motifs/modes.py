@@ -49,7 +49,7 @@ class Mode:
 
     @property
     def is_published_model(self) -> bool:
-        return self.model.sites == ONE and self.model.min_width == self.model.max_width
+        return self.model.site_model == ONE and self.model.min_width == self.model.max_width
 
     @property
     def joint_mode(self) -> Peak:
@@ -70,7 +70,9 @@ class Mode:
 def _sampled_part(corpus: Corpus, model: Model, width: int) -> tuple[Corpus, Model]:
     """The sequences that can hold a site, and the model with their letter counts."""
     stretches, needed = longest_stretches(corpus), model.min_width
-    if model.sites == ONE:  # hidden sites leave less room, and every width must fit every sequence
+    if (
+        model.site_model == ONE
+    ):  # hidden sites leave less room, and every width must fit every sequence
         needed = min(model.max_width, max(width, room_for_one_site(stretches)))
         model = model._replace(max_width=needed)
     seen = subset(corpus, stretches >= needed)

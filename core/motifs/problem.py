@@ -16,9 +16,19 @@ from motifmir.motifs.background import (
     supported_order,
     with_background,
 )
-from motifmir.motifs.corpus import Corpus, Mask, encode, hide, is_short, longest_stretches
+from motifmir.motifs.corpus import (
+    Corpus,
+    Mask,
+    compact,
+    encode,
+    hide,
+    is_short,
+    longest_stretches,
+    pieces,
+    subsample,
+)
 from motifmir.motifs.duplicates import copied_letters, find_copies
-from motifmir.motifs.model import ONE, Model
+from motifmir.motifs.model import ANY, ONE, Model
 from motifmir.motifs.repeats import tandem_repeats
 from motifmir.motifs.settings import MAX_PROTEIN_ORDER, SITE_MODELS, MotifSettings
 from motifmir.motifs.windows import Integers
@@ -26,6 +36,7 @@ from motifmir.sequences.records import SequenceSet
 
 MAX_LETTERS = 100_000_000
 _LONG_SEQUENCE, _FEWEST_CONTROL_WINDOWS = 3000, 50
+_LONGEST_STRETCH = 10_000
 #: β for each letter. Proteins spread the same total by letter frequency.
 NUCLEOTIDE_PRIOR, PROTEIN_PRIOR = 0.5, 0.35
 
@@ -41,6 +52,15 @@ class Problem:
     independent: Corpus  # the corpus with those hidden
     repeats: list[bytes]  # the commonest tandem repeats
     control: Corpus | None  # with its own background, and its copies hidden
+
+    def stretches(self, corpus: Corpus) -> Corpus:
+        """What a random part is drawn from: sequences, or with any number of sites, their parts."""
+        divisible = self.model.site_model == ANY and corpus.lengths.max() > _LONGEST_STRETCH
+        return pieces(corpus, _LONGEST_STRETCH) if divisible else corpus
+
+    def excerpt(self, letters: int, rng: np.random.Generator) -> Corpus:
+        """About this many of the independent letters, as a corpus of their own."""
+        return compact(subsample(self.stretches(self.independent), letters, rng))
 
 
 def room_for_one_site(stretches: Integers) -> int:
@@ -87,7 +107,7 @@ def _evidence(
     copies = find_copies(corpus, sequences.letters, 1 + both_strands, model.max_width)
     copied = copied_letters(corpus, copies)
     account.count(role, "duplicated stretches not counted as evidence", len(copies))
-    if model.sites == ONE and len(copies):
+    if model.site_model == ONE and len(copies):
         # Hiding part of a sequence could force its site elsewhere, so it is all or nothing.
         mostly = 2 * hide(corpus, copied).unknown > corpus.lengths + corpus.unknown
         copied = copied_letters(corpus, np.column_stack([corpus.starts, corpus.lengths])[mostly])

@@ -9,7 +9,7 @@ from motifmir.mcmc.progress import Advance
 from motifmir.motifs.background import with_background
 from motifmir.motifs.candidates import Candidate, restates
 from motifmir.motifs.climb import Fit, climb, hide_sites, units_of
-from motifmir.motifs.corpus import Corpus, compact, subsample
+from motifmir.motifs.corpus import Corpus, subsample
 from motifmir.motifs.duplicates import most_copied
 from motifmir.motifs.judge import DUPLICATED, SIMPLE_REPEAT, Judge
 from motifmir.motifs.likeness import is_copy, is_simple_repeat
@@ -57,7 +57,7 @@ class Search:
         first = model.max_width - (width - len(core)) // 2
         matrix = np.vstack([neutral, core, neutral])[first : first + width].copy()
         normalise(matrix, width, model.palindrome)
-        return Fit(matrix, 0.15 if model.sites == ANY else 0.3)
+        return Fit(matrix, 0.15 if model.site_model == ANY else 0.3)
 
     def _spelled(self, codes: bytes) -> Fit:
         """A start for something rare that reads like this."""
@@ -150,7 +150,7 @@ class Search:
 
     def _repeats(self, trial: Corpus) -> list[Candidate]:
         """Significant tandem repeats. Left in, they would blend into every vague motif."""
-        if self.model.sites == ONE:
+        if self.model.site_model == ONE:
             return []
         starts = [self._spelled(letters) for letters in self.problem.repeats[:_REPEAT_SEEDS]]
         fits = self._climb_all(trial, starts, "ptp")
@@ -178,7 +178,7 @@ class Search:
 
     def run(self, wanted: int, rng: np.random.Generator, progress: Advance) -> list[Candidate]:
         """The best mode, then the best once its sites are hidden, and so on."""
-        sequences = compact(subsample(self.problem.independent, TRIAL_LETTERS, rng))
+        sequences = self.problem.excerpt(TRIAL_LETTERS, rng)
         found = self._repeats(units_of(sequences, self.model))
         to_hide = [repeat.fit for repeat in found]
         for _ in range(wanted + SPARE_ROUNDS):

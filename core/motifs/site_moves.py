@@ -21,7 +21,7 @@ class Bench(NamedTuple):
 
 
 def new_bench(corpus: Corpus, model: Model) -> Bench:
-    length = int(corpus.lengths.max(initial=0)) + 1 if model.sites == ANY else 0
+    length = int(corpus.lengths.max(initial=0)) + 1 if model.site_model == ANY else 0
     return Bench(scratch_for(corpus, model.strands), np.zeros(length), np.zeros(length))
 
 
@@ -101,7 +101,7 @@ def collapsed_sweep(
         others = state.sites[0]
         offset = width * round(NAT * math.log(others + pseudocounts))
         total, scale = unit_odds(corpus, unit, table, width, scratch, offset)
-        site_odds = math.inf if model.sites == ONE else (others + 1) / (units - others)
+        site_odds = math.inf if model.site_model == ONE else (others + 1) / (units - others)
         absent = no_site_weight(corpus, unit, width, model.strands, site_odds) / scale
         if uniforms[unit] >= 0:
             _place_site(state, corpus, unit, scratch, total, absent, uniforms[unit])
@@ -128,15 +128,17 @@ def fill_hazards(bench: Bench, count: int, width: int, weight: float) -> None:
     hazards[n] is the chance that a site starts at window n, given that none starts later and
     overlaps it. `weight` turns a window's odds into its weight against no site.
     """
-    odds, forward = bench.scratch.odds, bench.forward
+    odds, forward, hazards = bench.scratch.odds, bench.forward, bench.hazards
+    plus, minus = odds[0], odds[len(odds) - 1]
+    weight *= len(odds) / 2  # a single strand is added twice
     total = 1.0
     for window in range(count):
-        term = weight * (odds[0, window] + (odds[1, window] if len(odds) == 2 else 0.0))
         # forward[n] sums the arrangements that end before window n.
         forward[window] = total
-        term *= forward[max(0, window - width + 1)]
+        term = weight * (plus[window] + minus[window])
+        term *= forward[np.uint64(max(0, window - width + 1))]
         total += term
-        bench.hazards[window] = term / total
+        hazards[window] = term / total
         if total > 1e60:
             for earlier in range(max(0, window - width), window + 1):
                 forward[earlier] /= total
@@ -153,8 +155,8 @@ def _place_any(
     slot, survival = state.first_slot[unit], 1.0
     window -= 1
     while window >= 0:
-        before, survival = survival, survival * (1 - bench.hazards[window])
-        if survival > uniforms[slot] or before == survival:
+        before, survival = survival, survival * (1 - bench.hazards[np.uint64(window)])
+        if survival > uniforms[np.uint64(slot)] or before == survival:
             window -= 1
             continue
         state.positions[slot], state.strands[slot] = corpus.starts[unit] + window, 0
@@ -179,7 +181,7 @@ def draw_sites(
     width = state.width[0]
     for unit in range(first, stop):
         total, scale = unit_odds(corpus, unit, table, width, bench.scratch, int64(0))
-        if model.sites == ANY:
+        if model.site_model == ANY:
             _place_any(state, corpus, unit, bench, scale * site_odds / model.strands, uniforms)
         else:
             absent = no_site_weight(corpus, unit, width, model.strands, site_odds) / scale

@@ -37,7 +37,7 @@ class Parameters(NamedTuple):
 
 
 @kernel
-def _draw_parameters(
+def _fill_parameters(
     counts: Floats, covered: Floats, sites: Integers, model: Model, units: int, into: Parameters,
     rng: np.random.Generator,
 ) -> None:  # fmt: skip
@@ -83,7 +83,7 @@ def fill_probabilities(
         if total == 0:
             continue
         share = 1 / len(draws.widths)
-        if model.sites == ANY:
+        if model.site_model == ANY:
             _share_out_any(bench, count, drawn_width, scale * draws.site_odds[draw] / model.strands)
         else:
             absent = no_site_weight(corpus, unit, drawn_width, model.strands, draws.site_odds[draw])
@@ -137,8 +137,8 @@ def _find_peaks(
             # The motif's ends can lie beyond those of a draw.
             if span_cost(corpus, start + window, start + window + width) < 0:
                 found[0, window] = found[1, window] = 0
-        for window in range(windows if model.sites == ANY else min(windows, 1)):
-            if model.sites != ANY:
+        for window in range(windows if model.site_model == ANY else min(windows, 1)):
+            if model.site_model != ANY:
                 peak, mass = _likeliest(found, int64(0), windows)
             elif found[0, window] + found[1, window] > _FAINTEST / width:
                 peak, mass = _likeliest(
@@ -161,7 +161,7 @@ def draw_parameters(pool: Pool, model: Model, units: int, rng: np.random.Generat
     table = new_table(model.strands, model.max_width, len(model.prior))
     count = len(pool.widths)
     draws = Parameters(np.tile(table, (count, 1, 1, 1)), np.zeros(count), pool.widths, pool.offsets)
-    _draw_parameters(pool.counts, pool.covered, pool.sites, model, units, draws, rng)
+    _fill_parameters(pool.counts, pool.covered, pool.sites, model, units, draws, rng)
     return draws
 
 
@@ -180,7 +180,7 @@ def call_sites(
     def call(block: Integers) -> Floats:
         part = subset(corpus, block)
         rows = np.zeros(
-            ((part.lengths // pool.width).sum() if model.sites == ANY else len(block), 5)
+            ((part.lengths // pool.width).sum() if model.site_model == ANY else len(block), 5)
         )
         count = _find_peaks(
             part, model, draws, pool.width, fixed[block], new_bench(part, model), rows

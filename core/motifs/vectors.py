@@ -1,4 +1,4 @@
-"""The two inner loops of window scoring, as LLVM vector code over 32 windows at a time.
+"""The inner loops of window scoring, as LLVM vector code over 32 windows at a time.
 
 LLVM lowers the vectors to whatever the CPU has. Scores are base-2 logarithms in fixed point, so
 sums are exact, and wide motifs neither overflow nor meet the slow subnormal floats.
@@ -21,17 +21,18 @@ MOST_BITS = 120
 # 2 ** x on [0, 1], highest power first; the relative error is under 4e-6.
 _POWER_OF_TWO = (0.013426684, 0.052242474, 0.24128021, 0.69304484, 1.0)
 _INT, _FLOAT = ir.IntType(32), ir.FloatType()
-_AVX_PERMUTE = "llvm.x86.avx.vpermilvar.ps.256"
 _REGISTER = 8
+#: Entries in a table's row: the letters, and for protein the unknown one, in whole registers.
+NUCLEOTIDE_ROW, PROTEIN_ROW = 4, 3 * _REGISTER
 _INTS, _FLOATS = ir.VectorType(_INT, _REGISTER), ir.VectorType(_FLOAT, _REGISTER)
 
 
-class _Code:
-    """Shorthand for emitting operations on one register of eight lanes."""
+class Code:
+    """Shorthand for emitting operations on one register, of eight lanes unless they are bytes."""
 
     def __init__(self, context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         self.builder = builder
-        self.has_permute = "+avx" in context.codegen().magic_tuple()[2].split(",")
+        self._features = context.codegen().magic_tuple()[2].split(",")
         self.arguments = [
             context.make_array(kind)(context, builder, value).data
             if isinstance(kind, types.Array)
@@ -83,14 +84,44 @@ class _Code:
         first = self.builder.insert_element(_INTS(None), self.builder.trunc(number, _INT), _INT(0))
         return self.pick(first, [0] * _REGISTER)
 
-    def look_up(self, column: Any, letters: Any) -> Any:
-        """column[letter & 3] in each lane: one permute with AVX, three selects without."""
+    def _call(self, name: str, *operands: Any) -> Any:
+        kind = ir.FunctionType(operands[0].type, [operand.type for operand in operands])
+        function = cgutils.get_or_insert_function(self.builder.module, kind, name)
+        return self.builder.call(function, operands)
+
+    def add_saturating(self, first: Any, second: Any) -> Any:
+        return self._call(f"llvm.uadd.sat.v{LANES}i8", first, second)
+
+    def permute(self, entries: Any, indices: Any) -> Any:
+        """In each lane, one of 8 integers or 16 bytes, by the low bits of its index."""
+        b, count = self.builder, entries.type.count
+        if "+avx2" not in self._features:
+            chosen, indices = indices.type(None), b.and_(indices, indices.type(count - 1))
+            for lane in map(_INT, range(indices.type.count)):
+                entry = b.extract_element(entries, b.extract_element(indices, lane))
+                chosen = b.insert_element(chosen, entry, lane)
+            return chosen
+        if count == _REGISTER:
+            return self._call("llvm.x86.avx2.permd", entries, indices)
+        twice = b.shuffle_vector(entries, entries, ir.VectorType(_INT, LANES)(list(range(LANES))))
+        return self._call("llvm.x86.avx2.pshuf.b", twice, indices)
+
+    def look_up_residue(self, row: Any, letters: Any) -> Any:
+        """row[letter & 31] in each lane."""
         b = self.builder
-        if self.has_permute:
-            kind = ir.FunctionType(_FLOATS, [_FLOATS, _INTS])
-            permute = cgutils.get_or_insert_function(b.module, kind, _AVX_PERMUTE)
+        low, middle, high = (
+            self.permute(self.load(row, first), letters)
+            for first in range(0, PROTEIN_ROW, _REGISTER)
+        )
+        eight, sixteen = (b.icmp_signed("<", b.shl(letters, _INTS(n)), _INTS(0)) for n in (28, 27))
+        return b.select(sixteen, high, b.select(eight, middle, low))
+
+    def look_up_base(self, row: Any, letters: Any) -> Any:
+        """row[letter & 3] in each lane: one permute with AVX, three selects without."""
+        b, column = self.builder, self.load(row, lanes=NUCLEOTIDE_ROW)
+        if "+avx" in self._features:
             twice = b.bitcast(self.pick(column, [0, 1, 2, 3] * 2), _FLOATS)
-            return b.bitcast(b.call(permute, [twice, letters]), _INTS)
+            return b.bitcast(self._call("llvm.x86.avx.vpermilvar.ps.256", twice, letters), _INTS)
         low, high = (b.icmp_signed("==", b.and_(letters, _INTS(n)), _INTS(n)) for n in (1, 2))
         a, c, g, t = (self.pick(column, [letter] * _REGISTER) for letter in range(4))
         return b.select(high, b.select(low, t, g), b.select(low, c, a))
@@ -108,14 +139,15 @@ class _Code:
         return b.bitcast(b.add(b.bitcast(value, _INTS), exponent), _FLOATS)
 
 
-def _scoring_intrinsic(strands: int) -> Any:
+def _scoring_intrinsic(strands: int, entries: int = NUCLEOTIDE_ROW) -> Any:
     def score_lanes(
         typing: Any, letters: Any, start: Any, table: Any, width: Any, scores: Any, at: Any
     ) -> Any:
         """Fill scores[strand, at : at + LANES] for the windows from letters[start] on."""
 
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-            code = _Code(context, builder, signature, arguments)
+            code = Code(context, builder, signature, arguments)
+            look_up = code.look_up_base if entries == NUCLEOTIDE_ROW else code.look_up_residue
             letters, start, table, width, scores, at = code.arguments
             table_rows, score_row = (
                 builder.extract_value(
@@ -136,9 +168,9 @@ def _scoring_intrinsic(strands: int) -> Any:
                 current = [*map(builder.load, words), code.words(letters, start, loop.index, 3)]
                 for strand, totals in enumerate(sums):
                     row = builder.add(loop.index, builder.mul(table_rows, table_rows.type(strand)))
-                    column = code.load(table, builder.mul(row, row.type(4)), lanes=4)
+                    column = builder.gep(table, [builder.mul(row, row.type(entries))])
                     for total, word in zip(totals, current, strict=True):
-                        score = builder.add(builder.load(total), code.look_up(column, word))
+                        score = builder.add(builder.load(total), look_up(column, word))
                         builder.store(score, total)
                 for slot, word in zip(words, current[1:], strict=True):
                     builder.store(word, slot)
@@ -153,6 +185,7 @@ def _scoring_intrinsic(strands: int) -> Any:
 
 score_one_strand = _scoring_intrinsic(1)
 score_two_strands = _scoring_intrinsic(2)
+score_protein = _scoring_intrinsic(1, PROTEIN_ROW)
 
 
 @intrinsic
@@ -166,7 +199,7 @@ def exponentiate_lanes(
     """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        code = _Code(context, builder, signature, arguments)
+        code = Code(context, builder, signature, arguments)
         scores, cost, start, width, count, shift, odds, at = code.arguments
         total = None
         for lane in range(0, LANES, _REGISTER):

@@ -1,8 +1,7 @@
 """Scoring every window of a sequence against a matrix: nearly all of the motif finder's work.
 
 Letters are codes from 0 to A - 1, and A for an unknown letter. A table holds fixed-point scores
-as int32 [strand, position, letter], both strands laid along the forward sequence. It has four
-letter columns for nucleotides, and A + 1 otherwise.
+as int32 [strand, position, letter], both strands laid along the forward sequence.
 """
 
 import math
@@ -16,8 +15,11 @@ from motifmir.motifs.vectors import (
     BIT,
     LANES,
     MOST_BITS,
+    NUCLEOTIDE_ROW,
+    PROTEIN_ROW,
     exponentiate_lanes,
     score_one_strand,
+    score_protein,
     score_two_strands,
 )
 
@@ -50,7 +52,7 @@ def new_scratch(strands: int, longest: int) -> Scratch:
 
 
 def new_table(strands: int, width: int, size: int) -> Scores:
-    return np.zeros((strands, width, 4 if size == 4 else size + 1), np.int32)
+    return np.zeros((strands, width, NUCLEOTIDE_ROW if size == 4 else PROTEIN_ROW), np.int32)
 
 
 @inplace_kernel
@@ -73,12 +75,9 @@ def score_windows(
     Work is done in runs of LANES windows, so `letters` and `scores` need that much room to spare.
     With nucleotides, an unknown letter scores as A: callers rule those windows out.
     """
-    if table.shape[2] != 4:
-        for window in range(count):
-            total = 0
-            for position in range(width):
-                total += table[0, position, letters[np.uint64(start + window + position)]]
-            scores[0, window] = total
+    if table.shape[2] == PROTEIN_ROW:
+        for at in range(0, count, LANES):
+            score_protein(letters, start + at, table, width, scores, at)
     elif len(table) == 2:
         for at in range(0, count, LANES):
             score_two_strands(letters, start + at, table, width, scores, at)

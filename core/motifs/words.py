@@ -22,6 +22,7 @@ SHARE_OF_BEST = 0.45
 _PEAKS_FOR_EACH_SEED, _SEEDS_FOR_EACH_PART = 5, 2
 _COMPLEMENT = bytes.maketrans(b"\0\1\2\3", b"\3\2\1\0")
 _SHARPEST = 0.88
+_TILE = 8
 
 
 class Pattern(NamedTuple):
@@ -120,45 +121,42 @@ def _blur_axis(values: Singles, stride: int, own: float, other: float) -> None:
             g[at], t[at] = spread + own * y, spread + own * z
 
 
-def _blurred(values: Singles, side: int, match: float, mismatch: float) -> Singles:
-    """Spread each word's value over its neighbours; returned with the word's halves swapped.
+def _blur(values: Singles, side: int, match: float, mismatch: float) -> None:
+    """Spread each word's value over its neighbours, and swap the word's halves.
 
     Only long strides vectorise, so the second half is blurred after turning the table over.
     """
     own, other = np.float32(match - mismatch), np.float32(mismatch)
     for turn in range(2):
         if turn:
-            values = _transposed(values.reshape(side, side)).ravel()
+            _transpose(values, side)
         stride = side
         while stride < len(values):
             _blur_axis(values, stride, own, other)  # type: ignore[arg-type]
             stride *= 4
-    return values
 
 
-@kernel
-def _transposed(square: Singles) -> Singles:
-    """In tiles, which at a side of 1,024 is several times faster than numpy's copy."""
-    turned = np.empty_like(square)
-    for top in range(0, len(square), 8):
-        rows = square[top : top + 8]
-        for column in range(len(square)):
-            target = turned[column, top:]
-            for row in range(8):
-                target[row] = rows[row, column]
-    return turned
+@inplace_kernel
+def _transpose(square: Singles, side: int) -> None:
+    """In tiles, which at a side of 1,024 is many times faster than numpy's copy."""
+    for top in range(0, side, _TILE):
+        for left in range(top, side, _TILE):
+            for row in range(top, top + _TILE):
+                for column in range(max(left, row + 1), left + _TILE):
+                    above, below = np.uint64(row * side + column), np.uint64(column * side + row)
+                    square[above], square[below] = square[below], square[above]
 
 
 @summing_kernel
-def _fill_excess(totals: Singles, squared: Singles, expected: float, excess: Singles) -> None:
-    """Each word's excess in standard deviations, close to the root of twice its Poisson log ratio.
+def _standardise(totals: Singles, squared: Singles, expected: float) -> None:
+    """Turn each total into its excess in standard deviations, near √(2 × Poisson log ratio).
 
     The variance is the word's own, so that one heavy occurrence cannot make it stand out.
     """
-    for word in range(len(excess)):
+    for word in range(len(totals)):
         total, squares = totals[word], squared[word] + np.float32(1e-30)
         fold = np.sqrt(np.sqrt(total / expected))
-        excess[word] = (total - expected) / np.sqrt(squares) * fold
+        totals[word] = (total - expected) / np.sqrt(squares) * fold
 
 
 @inplace_kernel
@@ -202,13 +200,12 @@ def best_seeds(
     table = np.zeros((2, size**length), np.float32)
     left, right = halves[pattern.left], halves[pattern.right]
     total = _tabulate(left, right, pattern.left + pattern.gap, size**pattern.right, mirror, table)
-    totals, squares = table
+    excess, squares = table
     mismatch = (1 - pattern.match) / (size - 1)
     if mismatch:
-        totals = _blurred(totals, size**pattern.left, pattern.match, mismatch)
-        squares = _blurred(squares, size**pattern.left, pattern.match**2, mismatch**2)
-    excess = table[0] if mismatch else np.empty_like(totals)
-    _fill_excess(totals, squares, np.float32(total / len(totals)), excess)  # type: ignore[arg-type]
+        _blur(excess, size**pattern.left, pattern.match, mismatch)
+        _blur(squares, size**pattern.left, pattern.match**2, mismatch**2)
+    _standardise(excess, squares, np.float32(total / len(excess)))  # type: ignore[arg-type]
     best = np.empty(count * strands * _PEAKS_FOR_EACH_SEED, np.int64)
     _best_peaks(excess, max(0.0, SHARE_OF_BEST * float(excess.max())), size, best)
     best = best[best >= 0]

@@ -19,17 +19,18 @@ from motifmir.sequences.records import SequenceSet
 _PRIOR_LETTERS = 100
 
 
-def _composition(batches: Iterable[SequenceSet]) -> Floats:
+def _composition(batches: Iterable[SequenceSet], alphabet: str) -> Floats:
     counts = np.zeros(256, np.int64)
     for batch in batches:
         count_bytes(np.frombuffer(b"".join(batch.letters), np.uint8), counts)
-    return np.asarray(counts[list(LETTERS[batch.alphabet].encode())] + _PRIOR_LETTERS, np.float64)
+    return np.asarray(counts[list(LETTERS[alphabet].encode())] + _PRIOR_LETTERS, np.float64)
 
 
 def choose_background(
     choice: str | Path | Sequence[float],
     motif: MotifMatrix,
     read_batches: Callable[[], Iterable[SequenceSet]],
+    alphabet: str,
     strands: int,
     account: Account,
 ) -> Floats:
@@ -46,7 +47,7 @@ def choose_background(
     elif choice == "motifs":
         raise InputError("The motif file states no background; choose another --background.")
     else:
-        origin, weights = "from the sequences", _composition(read_batches())
+        origin, weights = "from the sequences", _composition(read_batches(), alphabet)
     if strands == 2:
         weights = weights + weights[::-1]
     if not (np.isfinite(weights).all() and weights.min() > 1e-9 * weights.max()):

@@ -15,11 +15,12 @@ from motifmir.matching.sources import MotifSource, load_motifs, strand_count
 from motifmir.mcmc.chains import Workers
 from motifmir.mcmc.settings import Sampling
 from motifmir.motifs.alphabets import LETTERS
+from motifmir.motifs.corpus import letter_codes
 from motifmir.motifs.windows import Integers, Letters
 from motifmir.scanning.background import choose_background
 from motifmir.scanning.result import Scan
 from motifmir.scanning.scores import Scorers, build_scorers
-from motifmir.scanning.search import find_hits, letter_codes
+from motifmir.scanning.search import find_hits
 from motifmir.scanning.settings import ScanSettings
 from motifmir.scanning.store import Records, SiteStore, record_type
 from motifmir.sequences.load import Source, load_sequences, stream_sequences
@@ -135,7 +136,9 @@ def open_scan(
         held.extend(rest)  # a pipe can be read only once
         return held
 
-    background = choose_background(settings.background, matrices[0], read_ahead, strands, account)
+    background = choose_background(
+        settings.background, matrices[0], read_ahead, alphabet, strands, account
+    )
     scorers, levels = build_scorers(
         matrices, background, strands, settings.pseudocount, settings.max_pvalue
     )

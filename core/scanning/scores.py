@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from motifmir.motifs.matrix import MotifMatrix
-from motifmir.motifs.windows import Floats, Integers, Scores, new_table
+from motifmir.motifs.windows import Floats, Integers, Letters, Scores, new_table
 from motifmir.pvalues import SMALLEST
+from motifmir.scanning.sieve import pair_losses
 
 #: Assumed for a motif whose file does not say how many sites it rests on, as FIMO does.
 USUAL_SITES = 20
@@ -26,6 +27,7 @@ class Scorers(NamedTuple):
     widths: Integers
     thresholds: Integers
     first_levels: Integers
+    losses: Letters  # for the sieve
 
 
 class Levels(NamedTuple):
@@ -81,5 +83,6 @@ def build_scorers(
         scores.append((thresholds[-1] + np.arange(reported)) / units)
         pvalues.append(tail[:reported][::-1].copy())
     first_levels = np.cumsum([0, *map(len, scores)])
-    scorers = Scorers(tables, widths, np.array(thresholds), first_levels)
+    least = np.array(thresholds)
+    scorers = Scorers(tables, widths, least, first_levels, pair_losses(tables, least))
     return scorers, Levels(np.concatenate(scores), np.concatenate(pvalues))

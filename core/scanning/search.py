@@ -1,20 +1,20 @@
 """Finding the windows that reach each motif's threshold."""
 
-import functools
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 from numpy.typing import NDArray
 
 from motifmir.jit import inplace_kernel
-from motifmir.motifs.alphabets import LETTERS
+from motifmir.motifs.corpus import letter_codes
 from motifmir.motifs.vectors import LANES
 from motifmir.motifs.windows import Integers, Letters, Scores, score_windows
 from motifmir.scanning.scores import Scorers
+from motifmir.scanning.sieve import may_hold_site
 
-#: Windows scored at a time: few enough for their scores to stay in the fastest cache.
-_BLOCK = 2048
-_RUN = 256
+#: Windows searched at a time: few enough for their letters to stay in the fastest cache.
+_BLOCK = 4096
 _FIRST_CAPACITY = 4096
 
 
@@ -29,18 +29,10 @@ class Hits(NamedTuple):
 
 class _Work(NamedTuple):
     codes: Letters
-    scores: Scores  # [strand, window]
+    pairs: Letters
+    scores: Scores  # [strand, lane]
     found: Integers  # [site, (start, level, strand)]
     windows: Integers
-
-
-@functools.cache
-def letter_codes(alphabet: str) -> Letters:
-    """Each byte's place in the alphabet, or the alphabet's size if it has none."""
-    letters = LETTERS[alphabet].encode()
-    codes = np.full(256, len(letters), np.uint8)
-    codes[list(letters)] = np.arange(len(letters))
-    return codes
 
 
 @inplace_kernel
@@ -57,14 +49,9 @@ def _encode_block(
                 for motif in range(len(widths)):
                     work.windows[motif] += max(0, min(count, at - widths[motif] + 1) - run_start)
             run_start = at + 1
-
-
-@inplace_kernel
-def _highest(scores: Scores, first: int) -> int:
-    highest = scores[first]
-    for at in range(_RUN):
-        highest = max(highest, scores[np.uint64(first + at)])
-    return highest
+    following = codes[1:]
+    for at in range(len(following)):
+        work.pairs[at] = (codes[at] & 3) << 2 | following[at] & 3
 
 
 @inplace_kernel
@@ -86,20 +73,18 @@ def _search(text: Letters, coding: Letters, count: int, scorers: Scorers, work: 
             if scorers.first_levels[motif] == scorers.first_levels[motif + 1]:
                 continue  # no score of this motif is rare enough
             width, threshold = scorers.widths[motif], scorers.thresholds[motif]
-            score_windows(work.codes, 0, size, scorers.tables[motif], width, work.scores)
-            for strand in range(len(work.scores)):
-                scores = work.scores[strand]
-                for run in range(0, size, _RUN):
-                    if _highest(scores, run) < threshold:
-                        continue
-                    for at in range(run, min(run + _RUN, size)):
-                        score = scores[np.uint64(at)]
-                        if score >= threshold and _is_known(work.codes, at, width, coding[0]):
+            losses, table = scorers.losses[motif], scorers.tables[motif]
+            for run in range(0, size, LANES):
+                if not may_hold_site(work.pairs, run, losses, (width + 1) // 2):
+                    continue
+                score_windows(work.codes, run, int64(LANES), table, width, work.scores)
+                for strand, scores in enumerate(work.scores):
+                    for lane in range(min(LANES, size - run)):
+                        excess = scores[lane] - threshold
+                        if excess >= 0 and _is_known(work.codes, run + lane, width, coding[0]):
                             if found < len(work.found):
-                                work.found[found, 0] = block + at
-                                work.found[found, 1] = (
-                                    scorers.first_levels[motif] + score - threshold
-                                )
+                                work.found[found, 0] = block + run + lane
+                                work.found[found, 1] = scorers.first_levels[motif] + excess
                                 work.found[found, 2] = strand
                             found += 1
     return found
@@ -118,7 +103,8 @@ def find_hits(text: Letters, count: int, alphabet: str, scorers: Scorers) -> Hit
     while True:
         work = _Work(
             np.empty(_BLOCK + widest + 2 * LANES, np.uint8),
-            np.zeros((strands, _BLOCK), np.int32),
+            np.zeros(_BLOCK + widest + 2 * LANES, np.uint8),
+            np.zeros((strands, LANES), np.int32),
             np.empty((capacity, 3), np.int64),
             np.zeros(motifs, np.int64),
         )

@@ -110,6 +110,18 @@ def test_a_threshold_keeps_just_the_sites_below_it(crowd):
     assert (found["qvalue"] >= everything["qvalue"][: len(found)] - 1e-12).all()
 
 
+@given(st.integers(0, 10_000), st.integers(1, 40), st.sampled_from(["both", "forward"]))
+def test_the_sieve_loses_no_site(seed, width, strands):
+    rng = np.random.default_rng(seed)
+    motif = MotifMatrix("m", rng.dirichlet([rng.choice([0.1, 1, 30])] * 4, width))
+    consensus = "".join("ACGT"[letter] for letter in motif.probabilities.argmax(axis=1))
+    inputs = motif, {"s": random_letters(rng, 3000, "ACGT") + consensus}
+    everything = scan(*inputs, ScanSettings(max_pvalue=1, strands=strands))
+    for limit in everything["pvalue"].iloc[[0, 1, 20]]:  # each has a site at the very threshold
+        found = scan(*inputs, ScanSettings(max_pvalue=limit, strands=strands))
+        assert len(found) == (everything["pvalue"] <= limit * (1 + 1e-12)).sum()
+
+
 @pytest.mark.parametrize("order", ["best", "position"])
 def test_pieces_threads_and_the_temporary_file_change_nothing(crowd, monkeypatch, order):
     settings = ScanSettings(max_pvalue=0.05, order=order)

@@ -150,7 +150,7 @@ def test_sharing_a_sweep_between_threads_changes_nothing(monkeypatch):
         alone, shared = started(tiny, 200), started(tiny, 200)
         with Workers(2) as helpers:
             shared.share_work(helpers, 2)
-            assert len(shared.benches) == 2
+            assert shared.parts == 2
             shared.advance(200)
         alone.advance(200)
         assert np.array_equal(alone.draws.trace, shared.draws.trace)

@@ -12,7 +12,7 @@ from scipy import stats
 
 from motifmir.mcmc.chains import Workers
 from motifmir.motifs.background import Background, learn_background, with_background
-from motifmir.motifs.corpus import encode, pieces, span_cost, window_count
+from motifmir.motifs.corpus import compact, encode, pieces, span_cost, window_count
 from motifmir.motifs.duplicates import find_copies
 from motifmir.motifs.enrichment import log_binomial_tail
 from motifmir.motifs.likeness import is_copy, is_simple_repeat
@@ -107,6 +107,14 @@ def test_pieces_hold_each_window_once(lengths, width):
         return [a + n for a, count in zip(units.starts, counts, strict=True) for n in range(count)]
 
     assert starts(pieces(corpus, 32)) == starts(corpus)
+
+
+@given(st.lists(st.text("ACGTN", min_size=1, max_size=40), min_size=1, max_size=5))
+def test_compacted_pieces_are_sequences_of_their_own(texts):
+    cut = pieces(encode([text.encode() for text in texts], "dna"), 7)
+    ours, expected = compact(cut), encode(texts_of(cut), "dna")
+    assert np.array_equal(ours.letters, expected.letters)
+    assert np.array_equal(np.diff(ours.cost), np.diff(expected.cost))
 
 
 def test_copies_are_found_on_either_strand_but_shared_sites_are_not():

@@ -71,7 +71,11 @@ def test_windows_are_picked_in_proportion_to_their_odds():
 
 def test_the_portable_code_gives_the_same_odds():
     """Compiled for a CPU with no AVX, which takes the path that other architectures take."""
-    code = "import tests.conftest; from tests.motifs.test_windows import *; test_nucleotide_odds()"
+    code = (
+        "import tests.conftest; from tests.motifs.test_windows import *;"
+        "from tests.answers.test_scan import test_the_sieve_loses_no_site;"
+        "test_nucleotide_odds(); test_protein_odds(); test_the_sieve_loses_no_site()"
+    )
     subprocess.run(
         [sys.executable, "-c", code], env=os.environ | {"NUMBA_CPU_NAME": "generic"}, check=True
     )
