@@ -10,7 +10,8 @@ import numpy as np
 from motifmir import __version__
 from motifmir.errors import InputError, require
 from motifmir.formats.files import excerpt
-from motifmir.formats.folder import RUN_FILE, read_run_record
+from motifmir.formats.folder import read_run_record
+from motifmir.formats.run_file import RUN_FILE
 from motifmir.motifs.result import MotifResult, chain_indices
 
 if TYPE_CHECKING:

@@ -45,6 +45,7 @@ def test_a_result_is_replaced_only_when_asked_and_only_if_it_is_all_ours(tmp_pat
     write(out, "old")
     with pytest.raises(OutputError, match="--overwrite"):
         write(out, "new")
+    (out / ".DS_Store").touch()
     write(out, "new", overwrite=True)
     (out / "notes.txt").write_text("mine")
     with pytest.raises(OutputError, match=r"notes\.txt"):

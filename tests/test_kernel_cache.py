@@ -54,8 +54,10 @@ def test_kernels_run_with_nowhere_to_save_them_or_a_damaged_cache(start, tmp_pat
     assert said(start(1, READ_ONLY="1", MOTIFMIR_CACHE="", HOME=str(tmp_path))) == "compiling 1"
     assert said(start(1)) == "compiling 1"
     (saved,) = (tmp_path / "cache").iterdir()
-    saved.write_bytes(saved.read_bytes()[:100])
-    assert said(start(1)) == "compiling 1"
+    whole = saved.read_bytes()
+    for damaged in (whole[:100], whole[:500] + bytes([whole[500] ^ 1]) + whole[501:]):
+        saved.write_bytes(damaged)
+        assert said(start(1)) == "compiling 1"
 
 
 def test_a_saved_kernel_is_linked_into_a_caller_that_is_compiled_later(tmp_path):

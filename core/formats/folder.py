@@ -8,32 +8,18 @@ import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 from motifmir import __version__
 from motifmir.account import Account
 from motifmir.errors import InputError, OutputError
+from motifmir.formats.run_file import FORMAT_VERSION, RUN_FILE, parse_run_file
 from motifmir.formats.staging import publish_folder, staged
 
-FORMAT_VERSION = 1
-RUN_FILE = "run.json"
 #: What other commands read from a folder, and might not notice to be cut short.
 _READ_AGAIN = ("posterior.npz", "motifs.meme", "motifs.tsv", "sites.tsv")
-_REQUIRED: dict[str, type] = {"version": str, "settings": dict, "inputs": dict, "warnings": list}
-_REQUIRED_OF: dict[str, dict[str, type]] = {
-    "discover": {"seed": int, "model": dict, "convergence": dict},
-    "groupmir": {"seed": int, "iterations": int, "burn_in": int, "convergence": dict},
-}
-_OPTIONAL = {"files": list, "checks": dict, "network": dict, "chain_indices": list}
-
-
-class _Entries(dict[str, Any]):
-    """An object in a `run.json`. Asking it for what it should have, and lacks, is a sentence."""
-
-    path: Path
-
-    def __missing__(self, key: str) -> NoReturn:
-        raise InputError(f"{self.path} is damaged: it lacks {key}.")
+#: What a file browser leaves in any folder that it shows.
+_LITTER = (".DS_Store", "Thumbs.db")
 
 
 def _check_parent(target: Path) -> None:
@@ -45,10 +31,12 @@ def _check_parent(target: Path) -> None:
 def _foreign_entries(folder: Path) -> list[str]:
     """What a folder holds besides the files that its run wrote."""
     try:
-        ours = {RUN_FILE, *_parse_run_file(folder)["files"]}
+        ours = {RUN_FILE, *parse_run_file(folder)["files"]}
     except InputError:
         ours = set()
-    return [name for name in _file_names(folder) if name not in ours]
+    return [
+        name for name in _file_names(folder) if name not in ours and Path(name).name not in _LITTER
+    ]
 
 
 def _file_names(folder: Path) -> list[str]:
@@ -147,7 +135,7 @@ def run_record(
 
 def read_run_record(folder: Path) -> dict[str, Any]:
     """The record of a folder, after checking that the files that commands read are as written."""
-    record = _parse_run_file(folder)
+    record = parse_run_file(folder)
     for name in _READ_AGAIN:
         path, written = folder / name, record.get("checks", {}).get(name)
         if written is not None and path.exists() and _check_value(path) != written:
@@ -162,30 +150,6 @@ def _check_value(path: Path) -> int:
         while block := stream.read(1 << 20):
             value = zlib.crc32(block, value) if path.suffix == ".npz" else value + block.count(10)
     return value
-
-
-def _parse_run_file(folder: Path) -> dict[str, Any]:
-    path = folder / RUN_FILE
-
-    def entries(pairs: list[tuple[str, Any]]) -> _Entries:
-        found = _Entries(pairs)
-        found.path = path
-        return found
-
-    try:
-        record = json.loads(path.read_bytes(), object_pairs_hook=entries)
-        newer = record["format_version"] > FORMAT_VERSION
-    except (FileNotFoundError, NotADirectoryError):
-        raise InputError(f"{folder} is not a result folder: it has no {RUN_FILE}.") from None
-    except (ValueError, TypeError):
-        raise InputError(f"{path} is damaged.") from None
-    if newer:
-        raise InputError(f"{folder} was written by a newer motifmir; upgrade to read it.")
-    required = _REQUIRED | _REQUIRED_OF.get(str(record["command"]), {})
-    for key, kind in (required | {k: v for k, v in _OPTIONAL.items() if k in record}).items():
-        if not isinstance(record[key], kind):
-            raise InputError(f"{path} is damaged: its {key} cannot be read.")
-    return record
 
 
 def _plain(value: Any) -> Any:

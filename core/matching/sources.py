@@ -30,7 +30,8 @@ def load_motifs(
     if isinstance(source, str | os.PathLike):
         path = Path(source)
         if path.is_dir():
-            read_run_record(path)  # refuses a damaged or newer result
+            if read_run_record(path)["command"] == "groupmir":
+                raise InputError(f"{path} holds groups of miRNAs; motifs come from discover.")
             path /= "motifs.meme"
         motifs = read_motifs(path, account, role)
     else:

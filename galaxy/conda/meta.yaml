@@ -39,7 +39,7 @@ requirements:
     - rich >=13
     - scipy >=1.13
     - threadpoolctl >=3.5
-    - xopen >=2
+    - xopen >=2.1
 
 test:
   commands:

@@ -14,9 +14,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import motifmir
-from motifmir.formats.folder import FORMAT_VERSION, read_run_record
+from motifmir.formats.folder import read_run_record
 from motifmir.formats.groupmir_folder import TABLES
 from motifmir.formats.motif_posterior import read_posterior
+from motifmir.formats.run_file import FORMAT_VERSION
 from tests.faults.programs import DATA, SEQUENCES
 
 SAVED = Path(__file__).with_name("format_1")
@@ -130,7 +131,9 @@ DAMAGE = {
     "has no run.json": lambda f: (f / "run.json").unlink(),
     "run.json is damaged.": lambda f: cut(f / "run.json"),
     "it lacks settings": lambda f: edit_record(f, lambda r: r.pop("settings")),
-    "its inputs cannot be read": lambda f: edit_record(f, lambda r: r.update(inputs=3)),
+    "its inputs cannot be read": lambda f: edit_record(
+        f, lambda r: r.update(inputs={"mrna": {"file": 3}})
+    ),
     "posterior.npz is damaged": lambda f: cut(f / "posterior.npz"),
 }
 

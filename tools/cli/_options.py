@@ -65,11 +65,12 @@ def _sparing_inputs(command: Command) -> Command:
 
 def output_options(kind: str) -> Decorator:
     """`output` and `overwrite`; `kind` is "folder" or "file"."""
-    metavar = "DIR" if kind == "folder" else "FILE"
+    metavar, sentence = {
+        "folder": ("DIR", "The result folder."),
+        "file": ("FILE", "The result file; .gz compresses it, and - is standard output."),
+    }[kind]
     return options(
-        click.option(
-            "-o", "--output", type=PATH, required=True, metavar=metavar, help=f"The result {kind}."
-        ),
+        click.option("-o", "--output", type=PATH, required=True, metavar=metavar, help=sentence),
         click.option("--overwrite", is_flag=True, help="Replace an earlier result."),
         _sparing_inputs,
     )

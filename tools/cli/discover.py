@@ -76,7 +76,10 @@ def command(
     dask: str | None,
     **values: Any,
 ) -> None:
-    """Find motifs in DNA, RNA or protein SEQUENCES, or in regions of a genome."""
+    """Find motifs in DNA, RNA or protein sequences.
+
+    SEQUENCES is FASTA, or regions with --genome.
+    """
     sampling, reading = pop_sampling(values), pop_sequence_settings(values)
     figures = pop_figure_settings(values)
     settings = MotifSettings(**values)

@@ -74,7 +74,7 @@ def _gamma_option(name: str, what: str) -> Decorator:
 def command(
     output: Path, overwrite: bool, dask: str | None, checkpoint_every: float, **values: Any
 ) -> None:
-    """Find groups of miRNAs and the genes they repress, from paired expression."""
+    """Find groups of miRNAs and the genes they repress."""
     sampling, drawing = pop_sampling(values), pop_result_settings(values)
     settings = pop_settings(GroupMirSettings, values)
 

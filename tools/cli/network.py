@@ -20,7 +20,10 @@ from motifmir.errors import InputError
 @output_options("folder")
 @result_options
 def command(folder: Path, output: Path, overwrite: bool, **values: Any) -> None:
-    """Redraw a result of groupmir at another threshold, without sampling again."""
+    """Redraw a result of groupmir at another threshold.
+
+    Nothing is sampled again.
+    """
     settings = pop_result_settings(values)
 
     from motifmir.formats.folder import check_folder, read_run_record
