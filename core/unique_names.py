@@ -15,3 +15,10 @@ class UniqueNames:
             name = f"{stem}_{self._uses[stem]}"
         self._uses[name] = 1
         return name
+
+    def take_all(self, words: list[str]) -> list[str]:
+        new = dict.fromkeys(words, 1)
+        if len(new) < len(words) or "" in new or not self._uses.keys().isdisjoint(new):
+            return list(map(self.take, words))
+        self._uses |= new
+        return words

@@ -26,6 +26,7 @@ _HEADINGS = {
     "summit": ("abssummit",),
 }
 _BED = {"chromosome": 0, "start": 1, "end": 2, "name": 3, "strength": 4, "strand": 5}
+_PEAKS = _BED | {"signal": 6, "offset": 9}
 # What readers of BED skip as a comment or a header, or a spreadsheet could run. After +, - or @ it
 # takes a bracket, a bar or ! to call anything, so names such as -35_box stay as they are.
 _UNFIT_NAME = re.compile(r'[#="]|[-+@].*[(|!]|(?:track|browser)$')
@@ -57,7 +58,7 @@ def _fields(line: str) -> list[str]:
 
 def _number(cell: str) -> float:
     try:
-        number = float(unicodedata.normalize("NFKC", cell).replace(",", ".").replace("−", "-"))
+        number = float(cell.replace(",", ".").replace("−", "-"))
     except ValueError:
         return math.nan
     return number if math.isfinite(number) else math.nan
@@ -91,13 +92,16 @@ def _bed_columns(cells: list[str]) -> dict[str, int]:
     """Peak formats and BED differ from column 7 on: statistics against thick ends and blocks."""
     if len(cells) < 9 or not all(re.search(r"\d|^\.$", cell) for cell in cells[6:9]):
         return _BED
-    start, end, thick_start, thick_end = (_number(cells[at]) for at in (1, 2, 6, 7))
-    if (start <= thick_start <= thick_end <= end and cells[8] == "0") or cells[8].count(",") == 2:
+    if cells[8] == "0":  # no colour, if the two columns before it lie within the region
+        start, end, thick_start, thick_end = (_number(cells[at]) for at in (1, 2, 6, 7))
+        if start <= thick_start <= thick_end <= end:
+            return _BED
+    if cells[8].count(",") == 2:
         return _BED
     starts = cells[11].strip(",").split(",") if len(cells) >= 12 else [""]
     if starts[0] == "0" and cells[9] == str(len(starts)):
         return _BED
-    return _BED | {"signal": 6, "offset": 9}
+    return _PEAKS
 
 
 def _region(cells: list[str], columns: dict[str, int], first_base: int) -> Region:

@@ -132,25 +132,28 @@ def first_word(header: str) -> str:
     return words[0] if words else ""
 
 
-def stream_fasta(path: Path) -> Iterator[tuple[str, bytes]]:
-    """The header and letters of each record of a FASTA file, holding only one at a time."""
-    header: str | None = None
+def stream_fasta(path: Path) -> Iterator[Records]:
+    """A FASTA file's records, holding only those that end within a few megabytes of it."""
+    header: str | None = None  # of the record that is still open
     pieces: list[bytes] = []
     line = 1
     for block in read_line_blocks(path, MAX_STREAMED_BYTES):
-        headers, letters = _split(block, str(path), line)
-        if letters[0] and header is None:
+        (_, *written), (rest, *letters) = _split(block, str(path), line)
+        if rest and header is None:
             raise InputError(f"{path} is not FASTA: it does not start with a '>' line.")
-        pieces.append(letters[0])
-        for following, start in zip(headers[1:], letters[1:], strict=True):
+        pieces.append(rest)
+        if written:
+            headers = b"\n".join(written).decode(errors="replace").split("\n")
             if header is not None:
-                yield header, b"".join(pieces)
-            header, pieces = following.decode(errors="replace"), [start]
+                headers.insert(0, header)
+                letters.insert(0, b"".join(pieces))
+            header, pieces = headers.pop(), [letters.pop()]
+            yield Records(headers, letters)
         check_size(path, sum(map(len, pieces)), 4 * GIGABYTE)
         line += block.count(b"\n")
     if header is None:
         raise InputError(f"{path} holds no sequences.")
-    yield header, b"".join(pieces)
+    yield Records([header], [b"".join(pieces)])
 
 
 def write_fasta(stream: BinaryIO, sequences: SequenceSet) -> None:

@@ -45,7 +45,8 @@ def read_chromosomes(path: Path) -> Iterator[Chromosome]:
     # One pass over the file is several times faster than building an index.
     return (
         Chromosome(first_word(header), len(letters), functools.partial(_slice, letters))
-        for header, letters in stream_fasta(path)
+        for records in stream_fasta(path)
+        for header, letters in zip(*records, strict=True)
     )
 
 

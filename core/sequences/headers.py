@@ -36,7 +36,7 @@ def _written_place(header: str) -> Location | None:
     return None
 
 
-def locate(header: str, length: int) -> Location | None:
+def _locate(header: str, length: int) -> Location | None:
     """Where a header puts its sequence. Span against length tells 0-based from 1-based."""
     place = _written_place(header)
     if place is None or place.end - place.start == length:
@@ -46,12 +46,21 @@ def locate(header: str, length: int) -> Location | None:
     return None
 
 
-def locate_all(
-    headers: list[str], letters: list[bytes], account: Account, role: str
-) -> list[Location | None]:
-    if not _ANY_CONVENTION.search("\n".join(headers)):
+def _may_hold_places(headers: list[str]) -> bool:
+    return _ANY_CONVENTION.search("\n".join(headers)) is not None
+
+
+def locate_all(headers: list[str], letters: list[bytes]) -> list[Location | None]:
+    if not _may_hold_places(headers):
         return [None] * len(headers)
-    locations = list(map(locate, headers, map(len, letters)))
+    return list(map(_locate, headers, map(len, letters)))
+
+
+def account_for_places(
+    headers: list[str], locations: list[Location | None], account: Account, role: str
+) -> None:
+    if not _may_hold_places(headers):
+        return None
     unplaced = [header for header, place in zip(headers, locations, strict=True) if not place]
     account.count(role, "with genome coordinates", len(headers) - len(unplaced))
     if misfits := [header for header in unplaced if _written_place(header)]:

@@ -18,7 +18,7 @@ from motifmir.formats.sequence_tables import is_sequence_table, parse_sequence_t
 from motifmir.formats.workbooks import read_text_or_sheet
 from motifmir.motifs.alphabets import LETTERS
 from motifmir.sequences.alphabet import SAMPLE_LETTERS, recognise_alphabet, spelling_table
-from motifmir.sequences.headers import locate, locate_all, unique_names
+from motifmir.sequences.headers import account_for_places, locate_all, unique_names
 from motifmir.sequences.records import Location, SequenceSet
 from motifmir.sequences.regions import cut_regions, strongest_first, windows
 from motifmir.sequences.settings import SequenceSettings
@@ -58,6 +58,13 @@ def _from_genome(
     return cut
 
 
+def _without_gaps(letters: list[bytes]) -> list[bytes]:
+    joined = b"".join(letters)  # looking through it once is far faster than translating each
+    if any(gap in joined for gap in GAPS):
+        return [sequence.translate(None, GAPS) for sequence in letters]
+    return letters
+
+
 def _from_sequences(
     records: Records,
     settings: SequenceSettings,
@@ -70,11 +77,11 @@ def _from_sequences(
     headers, letters = records.headers[: settings.top], records.letters[: settings.top]
     if len(letters) < len(records.letters):
         account.transformed(role, f"the first {settings.top:,} kept")
-    joined = b"".join(letters)
-    if any(gap in joined for gap in GAPS):
-        letters = [sequence.translate(None, GAPS) for sequence in letters]
-        account.count(role, "alignment gaps removed", len(joined) - sum(map(len, letters)))
-    locations = known[: settings.top] if known else locate_all(headers, letters, account, role)
+    written, letters = sum(map(len, letters)), _without_gaps(letters)
+    if gaps := written - sum(map(len, letters)):
+        account.count(role, "alignment gaps removed", gaps)
+    locations = known[: settings.top] if known else locate_all(headers, letters)
+    account_for_places(headers, locations, account, role)
     if width := settings.window:
         account.count(role, f"cut to their middle {width}", sum(len(s) > width for s in letters))
         for at, (sequence, place) in enumerate(zip(letters, locations, strict=True)):
@@ -162,13 +169,13 @@ def stream_sequences(
 ) -> Iterator[SequenceSet]:
     """What `load_sequences` gives, or a whole FASTA or 2bit genome, a few records at a time.
 
-    Each batch holds about a million letters, or ends with one long record. The first batch
+    Each batch holds a few million letters, or begins with one long record. The first batch
     settles the alphabet.
     """
+    records: Iterator[Records]
     if is_two_bit(path):
-        records: Iterator[tuple[str, bytes]] = (
-            (each.name, each.cut(0, each.length)) for each in read_chromosomes(path) if each.length
-        )
+        chromosomes = (each for each in read_chromosomes(path) if each.length)
+        records = (Records([each.name], [each.cut(0, each.length)]) for each in chromosomes)
     elif settings.genome or settings.top or settings.window or not _streamable(path):
         yield load_sequences(path, account, settings, role)
         return
@@ -185,22 +192,21 @@ def stream_sequences(
         count, total = count + len(letters), total + sum(map(len, letters))
         account.count(role, "sequences used", count)
         account.count(role, "letters", total)
-        locations = list(map(locate, headers, map(len, letters)))
-        yield SequenceSet(
-            [names.take(first_word(h)) for h in headers], letters, alphabet, locations
-        )
+        unique = names.take_all(list(map(first_word, headers)))
+        yield SequenceSet(unique, letters, alphabet, locate_all(headers, letters))
     if not count:
         raise InputError(f"{path} holds headers but no sequence.")
 
 
-def _batches(records: Iterator[tuple[str, bytes]]) -> Iterator[Records]:
+def _batches(parts: Iterator[Records]) -> Iterator[Records]:
+    """The records without gaps or empty ones, in batches that are worth handing to threads."""
     batch, size = Records([], []), 0
-    for header, written in records:
-        gapped = any(gap in written for gap in GAPS)
-        if letters := written.translate(None, GAPS) if gapped else written:
-            batch.headers.append(header)
-            batch.letters.append(letters)
-            size += len(letters)
+    for headers, written in parts:
+        letters = _without_gaps(written)
+        batch.headers.extend(compress(headers, letters))
+        batch.letters.extend(filter(None, letters))
+        size += sum(map(len, letters))
+        written.clear()  # a chromosome is large
         if size >= _BATCH_LETTERS:
             yield batch
             batch, size = Records([], []), 0

@@ -6,6 +6,7 @@ import pytest
 from motifmir.account import Account
 from motifmir.errors import InputError
 from motifmir.formats import files
+from motifmir.sequences import load
 from motifmir.sequences.load import load_sequences, stream_sequences
 from motifmir.sequences.records import Location
 from motifmir.sequences.settings import SequenceSettings
@@ -46,6 +47,22 @@ def test_streaming_agrees_whatever_the_size_of_a_piece(tmp_path, monkeypatch, ho
     path = save(tmp_path / "a", LAYOUTS[how](fasta(RECORDS)))
     (found,) = stream_sequences(path, Account())
     assert (found.names, found.letters) == (NAMES, LETTERS)
+
+
+def test_streamed_names_are_unique_across_batches(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "_CHUNK", 9)
+    monkeypatch.setattr(load, "_BATCH_LETTERS", 1)
+    path = save(tmp_path / "a", ">a\nAC-GT\n>b\nCCGG\n>none\n>a\nTTTT\n>\nGGGG\n>b\nAAAA\n")
+    batches = list(stream_sequences(path, Account()))
+    assert len(batches) > 2
+    assert [name for each in batches for name in each.names] == [
+        "a",
+        "b",
+        "a_2",
+        "sequence_4",
+        "b_2",
+    ]
+    assert batches[0].letters[0] == b"ACGT"
 
 
 def test_a_genome_streams_in_batches_from_fasta_or_2bit(tmp_path):
