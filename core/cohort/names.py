@@ -24,7 +24,11 @@ def _index(pairs: Iterable[tuple[Hashable, str]]) -> dict[Hashable, list[str]]:
 
 
 def _gene_keys(name: str) -> list[str]:
-    """TCGA writes a symbol and an Entrez ID together: A1BG|1."""
+    """Two names of a gene may be written together: A1BG|1 by TCGA, ENSG01_A1BG by RSEM."""
+    if name.startswith("ENS") and "_" in name:
+        identity, _, symbol = name.partition("_")
+        if not symbol.startswith("PAR_"):  # GENCODE's copy of a gene on the Y chromosome
+            return [gene_key(identity), symbol]
     return [gene_key(part) for part in name.split("|")] if "|" in name else [gene_key(name)]
 
 

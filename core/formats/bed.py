@@ -31,6 +31,7 @@ _PEAKS = _BED | {"signal": 6, "offset": 9}
 # takes a bracket, a bar or ! to call anything, so names such as -35_box stay as they are.
 _UNFIT_NAME = re.compile(r'[#="]|[-+@].*[(|!]|(?:track|browser)$')
 _FROM_ONE = {"seqnames", "abssummit", "peakid"}  # Bioconductor, MACS and HOMER count from 1
+_SAF = ["geneid", "chr", "start", "end", "strand"]  # so does featureCounts
 
 
 class Region(NamedTuple):
@@ -77,7 +78,8 @@ def _coordinate(cell: str) -> int:
 
 def _named_columns(line: str) -> tuple[dict[str, int], int] | None:
     """If `line` is a header: its columns, and the number that it gives the first base."""
-    words = [re.sub(r"[^a-z]", "", cell.lower()) for cell in _fields(line)]
+    # HOMER's annotatePeaks puts its command, in brackets, into the first heading.
+    words = [re.sub(r"\(.*|[^a-z]", "", cell.lower()) for cell in _fields(line)]
     columns = {
         role: words.index(found[0])
         for role, headings in _HEADINGS.items()
@@ -85,7 +87,7 @@ def _named_columns(line: str) -> tuple[dict[str, int], int] | None:
     }
     if not {"chromosome", "start", "end"} <= columns.keys():
         return None
-    return columns, int(bool(_FROM_ONE & set(words)))
+    return columns, int(bool(_FROM_ONE & set(words)) or words[:5] == _SAF)
 
 
 def _bed_columns(cells: list[str]) -> dict[str, int]:

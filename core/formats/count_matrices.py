@@ -11,7 +11,8 @@ from motifmir.formats.files import excerpt
 from motifmir.formats.motif_rows import build_motif, number_rows, optional_number
 from motifmir.motifs.matrix import MotifMatrix
 
-TRANSFAC_MATRIX = re.compile(r"^[ \t]*P[0O][ \t]+A[ \t]", re.MULTILINE)
+#: CIS-BP's matrices are TRANSFAC's, with Pos for P0.
+TRANSFAC_MATRIX = re.compile(r"^[ \t]*P(?:[0O]|os)[ \t]+A[ \t]", re.MULTILINE)
 _LABELLED_ROW = re.compile(r"([ACGTU])\b[\s:|\[]*(.*?)[\s\]]*", re.IGNORECASE)
 
 
@@ -108,7 +109,8 @@ def parse_transfac(text: str, name: str) -> list[MotifMatrix]:
         ]:
             raise InputError(f"{place}: the rows of this TRANSFAC matrix are not numbered in turn.")
         body = [f"{number} {row[-1]}" for number, row in enumerate(rows, 1)]
-        counts = _with_biopython([title.replace("U", "T"), *body, "//"], "transfac", place)
+        heading = title.replace("Pos", "P0").replace("U", "T")
+        counts = _with_biopython([heading, *body, "//"], "transfac", place)
         keys = dict(re.findall(r"^[ \t]*(AC|ID|NA|DE)[ \t]+(.*\S)", record, re.MULTILINE)[::-1])
         labels = [keys[key] for key in ("AC", "ID", "NA", "DE") if key in keys] or [""]
         second = keys.get("NA") or "".join(labels[1:2])

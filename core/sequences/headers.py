@@ -68,7 +68,6 @@ def account_for_places(
             f"{len(misfits):,} headers give a span that is not their sequence's length "
             f"({examples(misfits, 2)}), so their sites are not placed in the genome."
         )
-    return locations
 
 
 def unique_names(headers: list[str], account: Account, role: str) -> list[str]:

@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import compress
 from pathlib import Path
-from typing import Any
+from typing import Any, SupportsBytes
 
 from motifmir.account import Account
 from motifmir.errors import InputError
 from motifmir.formats import fasta
 from motifmir.formats.bed import parse_regions
 from motifmir.formats.fasta import GAPS, Records, first_word
-from motifmir.formats.files import MEGABYTE, read_chunks
+from motifmir.formats.files import MEGABYTE, excerpt, read_chunks
 from motifmir.formats.genomes import is_two_bit, read_chromosomes
 from motifmir.formats.sequence_tables import is_sequence_table, parse_sequence_table
 from motifmir.formats.workbooks import read_text_or_sheet
@@ -96,12 +96,25 @@ def _from_sequences(
     return Records(headers, letters), locations
 
 
+def _letters(given: Any, name: object) -> str:
+    """A missing value is refused: as text, None and NaN would pass for protein."""
+    letters = getattr(given, "seq", given)
+    if isinstance(letters, str):
+        return letters
+    if isinstance(letters, SupportsBytes):  # Biopython's Seq too
+        return bytes(letters).decode(errors="replace")
+    raise InputError(
+        f"The sequence {excerpt(str(name))} is of type {type(letters).__name__}, not text. Give "
+        "strings or Biopython records; of a frame, give the column that holds them."
+    )
+
+
 def _named(source: Iterable[object]) -> Iterator[tuple[object, object]]:
     if hasattr(source, "items"):  # a mapping, or a pandas series
         pairs = source.items()
     else:
         pairs = ((getattr(each, "id", f"sequence_{n}"), each) for n, each in enumerate(source, 1))
-    return ((name, getattr(each, "seq", each)) for name, each in pairs)
+    return ((name, _letters(each, name)) for name, each in pairs)
 
 
 def _read(source: Source, settings: SequenceSettings, account: Account, role: str) -> Located:

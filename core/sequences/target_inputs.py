@@ -17,6 +17,7 @@ from motifmir.sequences.headers import unique_names
 SEED_LENGTH = 7
 LONGEST_MATURE = 35
 _GENE_IN_HEADER = re.compile(r"\b(?:gene_symbol|gene_name|gene)[:=]([^\s\];]+)")
+_UCSC_TRANSCRIPT = re.compile(r"[^\s_]+_\w+?_((?:[NX][MR]_|ENS[A-Z]*)\d[\d.]*)\S* range=")
 _SEQUENCE = re.compile(r"[ACGTUN.-]{7,}", re.IGNORECASE)
 _TAXA = re.compile(r"\d[\d;,. eE+]{3,}")
 
@@ -130,8 +131,8 @@ def read_seeds(
 
 
 def _gene(header: str, name: str) -> str:
-    """Ensembl's gene_symbol:X or NCBI's [gene=X], if there is one, and otherwise the first word."""
-    stated = _GENE_IN_HEADER.findall(header)
+    """Ensembl's gene_symbol:X, NCBI's [gene=X] or UCSC's transcript, or else the first word."""
+    stated = _GENE_IN_HEADER.findall(header) or _UCSC_TRANSCRIPT.findall(header)
     return stated[-1] if stated else first_word(header).partition("::")[0] or name
 
 

@@ -1,7 +1,10 @@
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
+from Bio.Seq import Seq
+from Bio.SeqRecord import SeqRecord
 
 from motifmir.account import Account
 from motifmir.errors import InputError
@@ -194,8 +197,16 @@ def test_top_and_window_apply_to_sequences_too(read):
     assert (found.letters, found.locations) == ([b"TTG"], [Location("chr1", 103, 106, "-")])
 
 
-def test_python_users_can_give_a_mapping():
-    assert load_sequences(RECORDS, Account()).letters == LETTERS
+def test_python_users_can_give_strings_bytes_or_records():
+    records = [SeqRecord(Seq(bases), name) for name, bases in RECORDS.items()]
+    for source in (RECORDS, pd.Series(RECORDS), LETTERS, records):
+        assert load_sequences(source).letters == LETTERS
+
+
+@pytest.mark.parametrize("missing", [None, float("nan")])
+def test_a_missing_value_is_no_sequence(missing):
+    with pytest.raises(InputError, match=r"sequence b is of type \w+, not text"):
+        load_sequences({"a": "ACGT", "b": missing})
 
 
 def test_what_was_loaded_can_be_given_again_and_keeps_its_places(read):

@@ -83,6 +83,13 @@ def test_homer_keeps_a_name_with_slashes_and_spaces(read):
     np.testing.assert_allclose(first.probabilities, SHARES)
 
 
+@pytest.mark.parametrize(("letter", "alphabet"), [("T", "dna"), ("U", "rna")])
+def test_a_matrix_from_cis_bp(read, letter, alphabet):
+    (motif,) = read([["Pos", *"ACG", letter], *([n, *row] for n, row in enumerate(SHARES, 1))])
+    assert (motif.alphabet, motif.sites) == (alphabet, None)
+    np.testing.assert_allclose(motif.probabilities, SHARES)
+
+
 def test_the_barest_meme_file(read):
     (motif,) = read(
         "MEME version 4\nMOTIF a/b\nletter-probability matrix:\n0.123456 0.3 0.2 0.376544"

@@ -67,6 +67,7 @@ def test_ambiguous_names_are_not_matched():
     assert match_genes(["Dl"], ["dl", "Dl"]) == {"Dl": ["Dl"]}
     assert not match_genes(["Dl", "dl"], ["DL"])
     assert not match_genes(["AC1.1"], ["AC1.2"])
+    assert match_genes(["ENSG01.2", "ENSG01.2_PAR_Y"], ["ENSG01"]) == {"ENSG01": ["ENSG01.2"]}
 
 
 @pytest.mark.parametrize(
@@ -77,6 +78,8 @@ def test_ambiguous_names_are_not_matched():
         ("Pten", "PTEN"),
         ("6541.0", "6541"),
         ("A1BG|1", "A1BG"),
+        ("ENSG00000141510.17_TP53", "TP53"),
+        ("ENSG00000141510.17_TP53", "ENSG00000141510"),
         ("HLA.A", "HLA-A"),
     ],
 )

@@ -61,6 +61,8 @@ def cut(tmp_path):
         "My peaks\n\n#chrom\tchromStart\tchromEnd\nchr1\t1000\t1300\n\t\t\n",
         '"","seqnames","start","end","width","strand"\n"1","chr1",1001,1300,300,"*"\n',
         "chr1;1000;1300\n",
+        "PeakID (cmd=annotatePeaks.pl a hg38)\tChr\tStart\tEnd\tStrand\np\tchr1\t1001\t1300\t+\n",
+        "GeneID\tChr\tStart\tEnd\tStrand\np\tchr1\t1001\t1300\t+\n",
         pytest.param(workbook([["Table S2"], ["Chr", "Start", "End"], [1, 1000, 1300]]), id="xlsx"),
         "chr1:1,001-1,300\n",
     ],

@@ -84,6 +84,12 @@ def test_a_gene_scores_as_its_best_utr(find):
     assert find(utrs=fasta(utrs)).prior().to_numpy().tolist() == [["hsa-let-7a-5p", "KRAS", 0.31]]
 
 
+@pytest.mark.parametrize("transcript", ["NM_004985.5", "ENST00000311936.8"])
+def test_utrs_from_ucsc_are_named_by_their_transcript(find, transcript):
+    utrs = f">hg38_someTrack_{transcript}_0 range=chr12:1-8 5'pad=0 strand=-\nCTACCTCA\n"
+    assert find(utrs=utrs).prior()["gene"].tolist() == [transcript]
+
+
 @pytest.mark.parametrize(
     "mirnas",
     [
