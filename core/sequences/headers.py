@@ -60,7 +60,7 @@ def account_for_places(
     headers: list[str], locations: list[Location | None], account: Account, role: str
 ) -> None:
     if not _may_hold_places(headers):
-        return None
+        return
     unplaced = [header for header, place in zip(headers, locations, strict=True) if not place]
     account.count(role, "with genome coordinates", len(headers) - len(unplaced))
     if misfits := [header for header in unplaced if _written_place(header)]:
