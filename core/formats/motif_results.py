@@ -10,7 +10,8 @@ from motifmir.formats.meme_xml import meme_xml
 from motifmir.formats.motif_posterior import write_posterior
 from motifmir.formats.motif_writers import jaspar_text, meme_text, transfac_text
 from motifmir.formats.tsv import write_tsv
-from motifmir.motifs.result import TABLES, MotifResult
+from motifmir.motifs.result import MotifResult
+from motifmir.motifs.tables import TABLES
 from motifmir.report.motif_page import write_motif_report
 from motifmir.report.settings import FigureSettings
 
@@ -48,9 +49,9 @@ def write_motif_result(
     )
     matrices = [motif.matrix for motif in result.motifs]
     with result_folder(target, result.record, overwrite) as folder:
-        for name in TABLES:
+        for name, columns in TABLES.items():
             digits = 8 if name == "trace" else 6
-            write_tsv(folder / f"{name}.tsv", result.columns(name), digits=digits)
+            write_tsv(folder / f"{name}.tsv", columns(result), digits=digits)
         (folder / "sites.bed").write_bytes("".join(_bed_lines(result)).encode())
         meme = meme_text(
             matrices, result.sequences.alphabet, result.background, result.both_strands

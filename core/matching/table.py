@@ -71,12 +71,18 @@ def summarise_matches(motifs: list[MotifMatrix], matches: list[list[Match]]) -> 
         named = sum(found[0].evalue <= NAMING_EVALUE for found in matches if found)
         return [f"{named:,} of {len(motifs):,} motifs match at E-value {NAMING_EVALUE} or less."]
     return [
-        f"{excerpt(motif.id)}: {'' if found[0].evalue <= NAMING_EVALUE else 'weakly '}like "
-        f"{excerpt(found[0].target.name)} (E-value {found[0].evalue:.2g})."
-        if found
-        else f"{excerpt(motif.id)}: no match."
+        f"{excerpt(motif.id)}: {_verdict(found)}."
         for motif, found in zip(motifs, matches, strict=True)
     ]
+
+
+def _verdict(found: list[Match]) -> str:
+    if not found:
+        return "no match"
+    closest = f"{excerpt(found[0].target.name)} (E-value {found[0].evalue:.2g})"
+    if found[0].evalue <= NAMING_EVALUE:
+        return f"like {closest}"
+    return f"no match beyond chance; the closest is {closest}"
 
 
 def match(

@@ -6,7 +6,9 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from motifmir.account import Account
+from motifmir.errors import require
 from motifmir.formats.folder import run_record
+from motifmir.matching.settings import TAXA
 from motifmir.mcmc.chains import Workers
 from motifmir.mcmc.progress import progress_bar
 from motifmir.mcmc.seeds import stream
@@ -17,7 +19,7 @@ from motifmir.motifs.problem import pose
 from motifmir.motifs.result import MotifResult
 from motifmir.motifs.sampler import sample
 from motifmir.motifs.search import Search
-from motifmir.motifs.settings import SEARCH_STREAM, MotifSettings
+from motifmir.motifs.settings import NO_TAXON, SEARCH_STREAM, MotifSettings
 from motifmir.motifs.summary import summarise
 from motifmir.sequences.load import Source, load_sequences
 from motifmir.sequences.records import SequenceSet
@@ -37,6 +39,7 @@ def discover(
 
     The chains run on `executor`, if there is one. The search before them runs here.
     """
+    require(settings.taxon in (*TAXA, NO_TAXON), f"--taxon is {', '.join(TAXA)} or {NO_TAXON}.")
     account = account or Account()
     given = load_sequences(sequences, account, reading)
     controls = None

@@ -2,11 +2,13 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from motifmir.mcmc.chains import Workers
+from motifmir.motifs import routes
 from motifmir.motifs.background import Background, letter_counts, relearned, with_background
 from motifmir.motifs.climb import Fit, climb, hide_sites, units_of
 from motifmir.motifs.corpus import GAP, Corpus, pieces, subsample, subset
@@ -89,18 +91,23 @@ class Judge:
         No background model fits real sequences well enough to be trusted on a large input.
         """
         ratio = len(units.starts) / max(1, len(self.shuffles.starts))
-        earned = ratio * max(0.0, climb(self.shuffles, self.problem.model, fit, "p").log_ratio)
+        on_shuffles = climb(self.shuffles, self.problem.model, fit, routes.MEASURE)
+        earned = ratio * max(0.0, on_shuffles.log_ratio)
         noise = math.sqrt(2 * earned * (1 + ratio))
         # Shuffling also evens out patches of composition, which vague motifs gain from.
         vagueness = max(1.0, _LOCATABLE / max(fit.certainty, 0.1)) ** 2
         return fit.score - vagueness * earned - _CAUTION * noise
 
+    @cached_property
+    def _control_pieces(self) -> Corpus | None:
+        return self.control and pieces(self.control, PIECE)
+
     def enrichment(self, units: Corpus, fit: Fit) -> Enrichment | None:
-        if self.control is None:
+        if self._control_pieces is None:
             return None
         model = self.problem.model
         ours = units if model.site_model == ANY else pieces(units, PIECE)
-        return enrichment(ours, pieces(self.control, PIECE), fit.matrix, model.strands)
+        return enrichment(ours, self._control_pieces, fit.matrix, model.strands)
 
     def _runs_on(self, fit: Fit) -> bool:
         """Whether the sites stay alike far past the motif's ends, as old transposon copies do."""
@@ -108,7 +115,7 @@ class Judge:
             return False
         stretch = least_copy_score(self.problem.model.max_width)
         roomy = self.problem.model._replace(site_model=ZERO_OR_ONE, max_width=stretch + 2 * GAP)
-        extended = climb(self.sample, roomy, fit._replace(rate=min(fit.rate, 0.9)), "ttt")
+        extended = climb(self.sample, roomy, fit._replace(rate=min(fit.rate, 0.9)), routes.EXTEND)
         return len(extended.matrix) >= stretch and _bits(extended) >= stretch
 
     def flag(self, fit: Fit, significant: bool) -> str:

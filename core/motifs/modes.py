@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from motifmir.mcmc.chains import Workers
+from motifmir.motifs import routes
 from motifmir.motifs.background import letter_counts, with_background
 from motifmir.motifs.candidates import Candidate, choose, restates
 from motifmir.motifs.chain import Draws, Peak
@@ -32,6 +33,8 @@ from motifmir.motifs.draws import (
 from motifmir.motifs.likeness import is_copy
 from motifmir.motifs.model import ONE, Model
 from motifmir.motifs.problem import Problem, room_for_one_site
+
+_LETTERS_TO_POLISH = 250_000
 
 
 @dataclass
@@ -108,10 +111,11 @@ def prepare(problem: Problem, found: list[Candidate], wanted: int, workers: Work
         if not len(seen.starts):
             return None
         own_units = units_of(seen, model)
-        steps = "hhhhpc" if seen.lengths.sum() < 250_000 and not is_family else "hp"
+        is_small = seen.lengths.sum() < _LETTERS_TO_POLISH
+        steps = routes.POLISH if is_small and not is_family else routes.TOUCH_UP
         fit = climb(own_units, own_model, candidate.fit, steps)
         if restates(fit.matrix, earlier, problem.both_strands):
-            fit = climb(own_units, own_model, candidate.fit, "p")._replace(
+            fit = climb(own_units, own_model, candidate.fit, routes.MEASURE)._replace(
                 matrix=candidate.fit.matrix
             )
         judged = Candidate.weighed(candidate.judge, own_units, fit)

@@ -37,6 +37,8 @@ from motifmir.sequences.records import SequenceSet
 MAX_LETTERS = 100_000_000
 _LONG_SEQUENCE, _FEWEST_CONTROL_WINDOWS = 3000, 50
 _LONGEST_STRETCH = 10_000
+#: Controls beyond this many times the input would add under 5% to the evidence against them.
+_CONTROLS_PER_LETTER, _FEWEST_CONTROL_LETTERS = 20, 2_000_000
 #: β for each letter. Proteins spread the same total by letter frequency.
 NUCLEOTIDE_PRIOR, PROTEIN_PRIOR = 0.5, 0.35
 
@@ -47,6 +49,7 @@ class Problem:
     model: Model
     both_strands: bool
     background: Background
+    adapts: bool  # to each sequence
     copies: Integers  # as `find_copies` gives them
     copied: Mask  # the letters that are not independent evidence
     independent: Corpus  # the corpus with those hidden
@@ -96,7 +99,7 @@ def _width_range(corpus: Corpus, settings: MotifSettings, account: Account) -> t
 
 
 def _evidence(
-    sequences: SequenceSet,
+    sequences: list[bytes],
     corpus: Corpus,
     model: Model,
     both_strands: bool,
@@ -104,7 +107,7 @@ def _evidence(
     role: str,
 ) -> tuple[Integers, Mask]:
     """The copies in a set of sequences, and the letters to hide because of them."""
-    copies = find_copies(corpus, sequences.letters, 1 + both_strands, model.max_width)
+    copies = find_copies(corpus, sequences, 1 + both_strands, model.max_width)
     copied = copied_letters(corpus, copies)
     account.count(role, "duplicated stretches not counted as evidence", len(copies))
     if model.site_model == ONE and len(copies):
@@ -115,6 +118,27 @@ def _evidence(
         counts = letter_counts(corpus)
         account.count(role, "percent GC", round(100 * float(counts[1:3].sum() / counts.sum()), 1))
     return copies, copied
+
+
+def _control_corpus(
+    control: SequenceSet, model: Model, both: bool, account: Account, rng: np.random.Generator
+) -> Corpus:
+    """As many of the controls as can matter, with their copies hidden."""
+    chosen, lengths = control.letters, np.array(list(map(len, control.letters)))
+    enough = max(_CONTROLS_PER_LETTER * model.totals.sum(), _FEWEST_CONTROL_LETTERS)
+    if lengths.sum() > enough:
+        order = rng.permutation(len(chosen))
+        count = 1 + np.searchsorted(np.cumsum(lengths[order]), enough)
+        chosen = [chosen[at] for at in np.sort(order[:count])]
+        account.transformed("control", f"a random {count:,} used, as more would add little")
+    corpus = encode(chosen, control.alphabet)
+    windows = (longest_stretches(corpus) - model.min_width + 1).clip(0)
+    if windows.sum() < _FEWEST_CONTROL_WINDOWS:
+        raise InputError(
+            f"{account['control'].file or 'The control'} has too few known letters in a row "
+            "to compare motifs with."
+        )
+    return hide(corpus, _evidence(chosen, corpus, model, both, account, "control")[1])
 
 
 def _check(
@@ -167,19 +191,11 @@ def pose(
     corpus = encode(sequences.letters, sequences.alphabet)
     model = _model(corpus, settings, both, control is not None, account)
     _warn_of_poor_fits(corpus, settings, account)
-    copies, copied = _evidence(sequences, corpus, model, both, account, "sequences")
+    copies, copied = _evidence(sequences.letters, corpus, model, both, account, "sequences")
     teacher = independent = hide(corpus, copied)
     in_repeats, repeats = tandem_repeats(independent)
     if control is not None:
-        teacher = encode(control.letters, control.alphabet)
-        if (longest_stretches(teacher) - model.min_width + 1).clip(
-            0
-        ).sum() < _FEWEST_CONTROL_WINDOWS:
-            raise InputError(
-                f"{account['control'].file or 'The control'} has too few known letters in a row "
-                "to compare motifs with."
-            )
-        teacher = hide(teacher, _evidence(control, teacher, model, both, account, "control")[1])
+        teacher = _control_corpus(control, model, both, account, rng)
         in_repeats = tandem_repeats(teacher)[0]
     order, prior = settings.background_order, settings.background_prior
     # Repeats would bend the chain away from all the other letters.
@@ -204,6 +220,7 @@ def pose(
         own = relearned(background, lesson, letter_counts(lesson))
         controls = with_background(teacher, own, workers)
     corpus = with_background(corpus, background, workers)
+    independent = hide(corpus, copied)
     return Problem(
-        corpus, model, both, background, copies, copied, hide(corpus, copied), repeats, controls
+        corpus, model, both, background, adapts, copies, copied, independent, repeats, controls
     )

@@ -6,6 +6,7 @@ import numpy as np
 
 from motifmir.mcmc.chains import Workers
 from motifmir.mcmc.progress import Advance
+from motifmir.motifs import routes
 from motifmir.motifs.background import with_background
 from motifmir.motifs.candidates import Candidate, restates
 from motifmir.motifs.climb import Fit, climb, hide_sites, units_of
@@ -114,23 +115,22 @@ class Search:
         starts = [fit for seed in seeds if seed.excess >= least for fit in self._starts(seed)]
         # With no word in excess, as in a few very short sequences, any start is as good.
         starts = starts or [self._framed(rng.dirichlet(np.ones(trial.size), 6), 0)]
-        fits = self._climb_all(scout, starts + self.runners_up, "phhhp")
+        fits = self._climb_all(scout, starts + self.runners_up, routes.HEAT)
         strongest = max(fits, key=lambda fit: fit.score)
-        for count, steps in ((_SEMIFINALISTS, "hhghhhghp"), (_FINALISTS, "hhghhhthhtpp")):
+        for count, steps in ((_SEMIFINALISTS, routes.SEMIFINAL), (_FINALISTS, routes.FINAL)):
             fits = self._climb_all(scout, self._best_distinct(fits, count, found), steps)
             strongest = max([strongest, *fits], key=lambda fit: fit.score)
         if len(scout.starts) < len(trial.starts):
             # A motif too rare to show in the scout's letters still stands out among the words.
             words = [seeds[0] for seeds in families[:2] if seeds and not seeds[0].pattern.gap]
             rare = [self._spelled(seed.letters) for seed in words]
-            fits = self._best_distinct(self._climb_all(trial, fits + rare, "htp"), 2, found)
-            fits = self._climb_all(trial, fits, "htp")
-            # Uncertain sites make for short steps, so such a climb has further to go.
-            fits += self._climb_all(trial, [f for f in fits[:1] if f.certainty < 0.3], "hhghhthp")
+            fits = self._best_distinct(self._climb_all(trial, fits + rare, routes.SETTLE), 2, found)
+            fits = self._climb_all(trial, fits, routes.SETTLE)
+            uncertain = [fit for fit in fits[:1] if fit.certainty < 0.3]
+            fits += self._climb_all(trial, uncertain, routes.PERSIST)
         else:
-            # A faint, wide motif is slow to find its ends.
             faint = [fit for fit in fits if 0 < fit.score < _FAINT_SCORE]
-            fits += self._climb_all(trial, faint[:2], "ghhhghhhghhhthhtp")
+            fits += self._climb_all(trial, faint[:2], routes.FIND_ENDS)
         return self._best_distinct(fits, _FINALISTS, found), strongest
 
     def _largest_family(self, found: list[Candidate]) -> list[Candidate]:
@@ -141,7 +141,7 @@ class Search:
             return []
         codes = corpus.letters[max(0, middle - 15) : middle + 15].tobytes()
         start = self._spelled(codes.strip(bytes([corpus.size])))
-        fit = climb(self.judge.sample, self.model, start, "ptp")
+        fit = climb(self.judge.sample, self.model, start, routes.TRIM)
         faded = fit.matrix.max(axis=1).mean() < _SHARP
         if faded or is_copy(fit.matrix, [c.fit.matrix for c in found], self.problem.both_strands):
             return []
@@ -153,7 +153,7 @@ class Search:
         if self.model.site_model == ONE:
             return []
         starts = [self._spelled(letters) for letters in self.problem.repeats[:_REPEAT_SEEDS]]
-        fits = self._climb_all(trial, starts, "ptp")
+        fits = self._climb_all(trial, starts, routes.TRIM)
         fits = [
             fit for fit in self._best_distinct(fits, len(fits), []) if is_simple_repeat(fit.matrix)
         ]

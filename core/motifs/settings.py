@@ -21,7 +21,7 @@ SEARCH_STREAM, CHAIN_STREAMS, SUMMARY_STREAMS = range(3)
 
 @dataclass(frozen=True)
 class MotifSettings:
-    """None leaves a choice to the data. `width` fixes the width and overrides its range.
+    """None leaves a choice to the data. `width` fixes the width, in place of its range.
 
     `motif_prior` (β) and `background_prior` (α) are Dirichlet pseudocounts for each letter.
     """
@@ -40,6 +40,11 @@ class MotifSettings:
 
     def __post_init__(self) -> None:
         require(1 <= self.motifs <= MAX_MOTIFS, f"--motifs must be from 1 to {MAX_MOTIFS}.")
+        usual_range = MotifSettings.min_width, MotifSettings.max_width
+        require(
+            self.width is None or (self.min_width, self.max_width) == usual_range,
+            "Give --width, or --min-width and --max-width, but not both.",
+        )
         narrowest, widest = self.widths
         require(
             2 <= narrowest <= MAX_WIDTH and 2 <= widest <= MAX_WIDTH,
@@ -60,9 +65,12 @@ class MotifSettings:
 
     @property
     def widths(self) -> tuple[int, int]:
-        if self.width is None:
-            return self.min_width, self.max_width
-        return self.width, self.width
+        """The default minimum gives way to a smaller maximum."""
+        if self.width is not None:
+            return self.width, self.width
+        if self.min_width == MotifSettings.min_width:
+            return min(self.min_width, self.max_width), self.max_width
+        return self.min_width, self.max_width
 
 
 @dataclass(frozen=True)

@@ -117,6 +117,7 @@ def summarise(
         "strands": "both" if problem.both_strands else "forward",
         "widths": [problem.model.min_width, problem.model.max_width],
         "background_order": problem.background.order,
+        "background_adapted": problem.adapts,
         "motif_prior": problem.model.prior.tolist(),
     }
     convergence = {

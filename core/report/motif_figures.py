@@ -69,8 +69,7 @@ def positions_figure(motif: Motif, lengths: Integers, alphabet: str) -> Figure:
     return figure
 
 
-def chains_figure(motif: Motif, first_chain: int) -> Figure:
+def chains_figure(motif: Motif, chains: list[int]) -> Figure:
     kept = motif.trace[:, motif.burn_in :]
     traces = {"Log posterior": kept[..., 0], "Sites": kept[..., 1]}
-    chains = range(first_chain, first_chain + len(kept))
     return trace_figure(f"{motif.matrix.id}_chains", traces, chains, motif.burn_in + 1)

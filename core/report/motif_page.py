@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from motifmir.motifs.result import Motif, MotifResult
+from motifmir.motifs.result import Motif, MotifResult, chain_indices
 from motifmir.motifs.windows import Integers
 from motifmir.report import motif_figures as figures
 from motifmir.report import motif_words as words
@@ -88,7 +88,7 @@ def _card(motif: Motif, result: MotifResult, lengths: Integers, report: Report) 
     if matches := figures.match_figures(motif, report.palette):
         report.save(logos.pop(0))  # the comparison shows this strand already
     positions = figures.positions_figure(motif, lengths, result.sequences.alphabet)
-    chains = figures.chains_figure(motif, result.record["settings"]["chain_index"] or 0)
+    chains = figures.chains_figure(motif, chain_indices(result.record))
     return tag(
         "article",
         tag("h3", motif.matrix.id, _verdicts(motif)),

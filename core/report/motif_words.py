@@ -92,8 +92,11 @@ def motif_finding(result: MotifResult) -> Finding:
         return _nothing_found(result)
     best, others = found[0], found[1:]
     share = holders(best) / len(result.sequences.names)
+    subject = "The strongest" if others else "The motif"
+    if any(motif.log_evalue < best.log_evalue for motif in others):
+        subject = "The motif ranked first"  # flags and controls come before the E-value
     text = (
-        f"{'The strongest' if others else 'The motif'}, {best.matrix.consensus}, occurs in "
+        f"{subject}, {best.matrix.consensus}, occurs in "
         f"{percent(share)} of the sequences{', mostly near their centres' * _mostly_central(best)}."
     )
     text += f" It is flagged “{best.flag}”." * bool(best.flag) + _likeness(best)
@@ -125,11 +128,7 @@ def _nothing_found(result: MotifResult) -> Finding:
     )
     if result.sequences.alphabet == "protein":
         advice = advice._replace(text="A weak motif can be missed. More sequences help.")
-    checks = [advice]
-    if result.motifs:
-        lowest = from_log(min(motif.log_evalue for motif in result.motifs))
-        reason = f"The lowest E-value is {lowest}; a motif needs {SIGNIFICANCE} or less."
-        checks.insert(0, Check(CAUTION, "No candidate is significant", reason))
+    checks = [*_rejections(result, CAUTION), advice]
     return Finding(f"No significant motif was found in {_sequences(result)}", text, checks)
 
 
@@ -173,9 +172,25 @@ def _checks(result: MotifResult, found: list[Motif]) -> list[Check]:
     if any(motif.match for motif in found):
         text = "Members of a family bind nearly the same motif, so a match may be to a relative."
         checks.append(Check(NOTE, "A name points to a family", text))
-    if rest := [motif for motif in result.motifs if not motif.significant]:
-        text = f"An E-value above {SIGNIFICANCE} is within reach of chance. Do not report these."
-        checks.append(Check(NOTE, f"Not significant: {_names(rest)}", text))
+    return checks + _rejections(result, NOTE)
+
+
+def _rejections(result: MotifResult, verdict: str) -> list[Check]:
+    """Why the motifs that are not significant are not."""
+    checks = []
+    if weak := [motif for motif in result.motifs if not (motif.significant or motif.abandoned)]:
+        lowest = from_log(min(motif.log_evalue for motif in weak))
+        text = (
+            f"An E-value above {SIGNIFICANCE} is within reach of chance, and the lowest here is "
+            f"{lowest}. Do not report these."
+        )
+        checks.append(Check(verdict, f"Not significant: {_names(weak)}", text))
+    if abandoned := [motif for motif in result.motifs if motif.abandoned]:
+        text = (
+            "The search scored it well, but nearly all draws hold another motif or none. "
+            "Do not report it."
+        )
+        checks.append(Check(verdict, f"Abandoned by the chains: {_names(abandoned)}", text))
     return checks
 
 
@@ -200,13 +215,15 @@ def motif_methods(result: MotifResult) -> str:
     narrowest, widest = model["widths"]
     widths = f"width {narrowest}" if narrowest == widest else f"widths of {narrowest} to {widest}"
     controlled = "control" in record["inputs"]
+    adapted = " and adapted to each sequence" * model["background_adapted"]
     text = (
         f"Motifs were sought in {_sequences(result)} with motifmir {record['version']}, a Bayesian "
         f"Gibbs sampler, allowing {_SITE_MODELS[settings['sites']]} in each sequence"
         f"{', on either strand' * result.both_strands}, and {widths}"
         f"{', for palindromes only' * settings['palindromes']}. The background was a Markov chain "
         f"of order {model['background_order']}, learned from the "
-        f"{'control' if controlled else 'input'} sequences. "
+        f"{'control' if controlled else 'input'} sequences{adapted}. Candidates were found by "
+        "expectation-maximisation from over-represented words. "
     )
     if result.motifs:
         sweeps = [motif.trace.shape[1] for motif in result.motifs]

@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.answers_match import noisy_queries, unrelated_queries
+from benchmarks.answers_match import unrelated_queries
+from benchmarks.generate import noisy_queries
 from motifmir.formats.motif_writers import meme_text
 from motifmir.matching.alignment import ALLOWANCE, STEPS, align, as_columns
 from motifmir.matching.library import jaspar, motif_library
@@ -127,13 +128,19 @@ def test_seed_sites_are_matched_on_the_forward_strand(tmp_path):
 
 
 def test_the_command_writes_what_python_gives(cli, tmp_path):
-    (tmp_path / "result").mkdir()
-    saved(tmp_path / "result/motifs.meme", known("SRF"), known("CTCF"))
-    outcome = cli("match", tmp_path / "result", "-o", tmp_path / "o", "--top", 2, "--threads", 2)
+    motifs = saved(tmp_path / "motifs.meme", known("SRF"), known("CTCF"))
+    outcome = cli("match", motifs, "-o", tmp_path / "o", "--top", 2, "--threads", 2)
     assert "like SRF" in outcome.err
-    expected = match(tmp_path / "result", settings=MatchSettings(top=2), threads=1)
+    expected = match(motifs, settings=MatchSettings(top=2), threads=1)
     pd.testing.assert_frame_equal(pd.read_table(tmp_path / "o"), expected, rtol=1e-5, atol=0)
     assert list(expected)[:5] == ["motif", "target", "name", "pvalue", "evalue"]
+
+
+def test_a_match_at_chance_level_is_called_none(cli, tmp_path):
+    rows = np.random.default_rng(0).dirichlet([0.2] * 4, 12)
+    outcome = cli("match", saved(tmp_path / "m", MotifMatrix("odd", rows)), "-o", tmp_path / "o")
+    assert pd.read_table(tmp_path / "o")["evalue"][0] > 0.05
+    assert "odd: no match beyond chance; the closest is" in outcome.err
 
 
 def test_no_match_keeps_the_header(cli, tmp_path):

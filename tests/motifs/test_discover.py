@@ -19,6 +19,7 @@ from motifmir.cli._main import main
 from motifmir.errors import InputError
 from motifmir.formats.motif_files import read_motifs
 from motifmir.mcmc.settings import Sampling
+from motifmir.motifs import problem
 from motifmir.motifs.discovery import discover
 from motifmir.motifs.likeness import is_copy
 from motifmir.motifs.settings import MotifSettings, Planting
@@ -215,6 +216,23 @@ def test_a_repeat_is_flagged_and_reported_but_not_first():
     assert spells(find(sequences, motifs=1).motifs[0], SITE)
 
 
+def test_a_small_maximum_width_lowers_the_default_minimum():
+    assert find(with_inserts([["TGACC"]] * 60, 30), max_width=5).motifs[0].matrix.width == 5
+
+
+def test_controls_far_beyond_the_input_are_sampled(monkeypatch):
+    monkeypatch.setattr(problem, "_FEWEST_CONTROL_LETTERS", 0)
+    result = find(with_inserts([[SITE]] * 20), with_inserts([[]] * 1000, seed=1))
+    assert result.motifs[0].significant and spells(result.motifs[0], SITE)
+    assert "a random 448 used" in result.record["inputs"]["control"]["transformations"][0]
+
+
+def test_any_number_of_sites_in_a_few_long_sequences():
+    first, *others = find(with_inserts([[SITE] * 40] * 2, 41_000), sites="any").motifs
+    assert spells(first, SITE) and 80 <= len(first.sites.starts) <= 83
+    assert not any(motif.significant for motif in others)
+
+
 def test_a_motif_that_begins_like_a_repeat_is_not_lost_to_it():
     sequences = with_inserts([["GCC" * 7]] * 40 + [["GCCGCCATCTT"]] * 60)
     assert spells(find(sequences).motifs[0], "GCCGCCATCTT")
@@ -282,6 +300,7 @@ def test_any_small_input_gives_a_sound_result_or_a_reason(
     [
         ["--width", 1],
         ["--min-width", 40],
+        ["--width", 12, "--min-width", 8],
         ["--motifs", 0],
         ["--motif-prior", "nan"],
         ["--chain-index", 1],

@@ -12,6 +12,7 @@ from lxml import etree, html
 from PIL import Image
 
 from motifmir.errors import SettingsError
+from motifmir.report.motif_words import motif_finding
 from motifmir.report.settings import FigureSettings
 from tests.report.conftest import EXAMPLES
 from tests.report.making import HOSTILE, write_report
@@ -95,6 +96,18 @@ def test_motif_report_states_the_finding(ctcf, tmp_path):
     assert "JASPAR" in text_of(report, "methods")
     kinds = {path.stem[8:] for path in (tmp_path / "figures").glob("motif_1_*.png")}
     assert kinds == {"logo", "reverse", "match", "positions", "chains"}
+
+
+def test_the_finding_does_not_misstate_an_evalue(ctcf):
+    first, second, third = ctcf.motifs
+    repeat = replace(
+        second, significant=True, flag="simple repeat", log_evalue=first.log_evalue - 1
+    )
+    left = replace(third, significant=False, log_evalue=-20.0)
+    finding = motif_finding(replace(ctcf, motifs=[first, repeat, left]))
+    assert finding.text.startswith("The motif ranked first")
+    titles = [check.title for check in finding.checks]
+    assert "Abandoned by the chains: motif_3" in titles and "Not significant: motif_3" not in titles
 
 
 def test_one_strand_has_no_reverse_logo(rna, protein, tmp_path):
