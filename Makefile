@@ -3,9 +3,10 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/ready
 TESTABLE := $(VENV)/testable
+TIMEABLE := $(VENV)/timeable
 DEMO ?= demo-results
 
-.PHONY: demo test test-slow lint clean
+.PHONY: demo test test-slow lint bench clean
 
 demo: $(READY)
 	$(BIN)/motifmir discover examples/ctcf_peaks.fa.gz -o $(DEMO)/motifs --overwrite
@@ -31,6 +32,14 @@ lint: $(TESTABLE)
 	rm -rf build/typed && mkdir -p build/typed/motifmir
 	ln -s $(CURDIR)/core/* $(CURDIR)/cytoscape_bridge $(CURDIR)/tools/cli build/typed/motifmir
 	MYPYPATH=build/typed $(BIN)/mypy -p motifmir
+	MYPYPATH=build/typed $(BIN)/mypy scripts
+	$(BIN)/mypy galaxy/*.py galaxy/offline
+
+# BENCH holds options and patterns of names, as in BENCH="--peers all scan 'discover*'".
+bench: $(TIMEABLE)
+	$(BIN)/motifmir warmup
+	$(BIN)/python -m benchmarks.speed $(BENCH)
+	$(if $(BENCH),,$(MAKE) bench-galaxy)
 
 $(READY): setup.cfg
 	$(PYTHON) -m venv $(VENV)
@@ -39,6 +48,10 @@ $(READY): setup.cfg
 
 $(TESTABLE): $(READY)
 	$(BIN)/pip install -q -e '.[test]'
+	touch $@
+
+$(TIMEABLE): $(READY)
+	$(BIN)/pip install -q -e '.[bench]'
 	touch $@
 
 clean:

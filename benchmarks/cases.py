@@ -100,7 +100,7 @@ _ALL = (
     Case(
         "targets", "UTRs", (2000, 20_000), generate.utrs,
         "targets --mirnas mirnas.fa --utrs utrs.fa -o out.tsv",
-        "m.find_targets('mirnas.fa', 'utrs.fa').write_prior('out.tsv')",
+        "m.find_targets('mirnas.fa', 'utrs.fa').save('out.tsv')",
         ((peers.FIND_LOOP, 20_000),),
     ),
     Case(
@@ -111,7 +111,7 @@ _ALL = (
     ),
     Case(
         "scan", "Mb", (5, 50, 500), generate.genome, *_SCAN,
-        ((peers.MEMELITE, 50), (peers.MEMELITE_UNSAVED, 50), (peers.FIMO, 5)),
+        ((peers.MEMELITE, 50), (peers.MEMELITE_UNSAVED, 50), (peers.FIMO, 50)),
     ),
     Case("scan-peaks", "peaks", (50_000, 500_000), generate.peaks_and_motifs, *_SCAN),
     Case(

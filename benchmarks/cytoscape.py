@@ -13,7 +13,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from benchmarks.timing import MOTIFMIR, time_call, time_process
+from benchmarks.speed import cytoscape_stand_in
+from benchmarks.timing import MOTIFMIR, time_call
 from motifmir.cytoscape_bridge import push
 from motifmir.cytoscape_bridge.files import network_bytes
 from motifmir.formats.groupmir_folder import read_groups
@@ -70,8 +71,7 @@ def time_files(result: GroupMirResult) -> None:
         print(f"threshold {threshold}, {len(network.edges):,} edges (ms): {', '.join(figures)}")
 
 
-def time_commands(folder: Path, url: str) -> None:
-    print("whole process, push:", time_process([MOTIFMIR, "cytoscape", folder, "--url", url], 3))
+def time_refusal(folder: Path) -> None:
     with socket.socket() as holder:
         holder.bind(("127.0.0.1", 0))
         closed = f"127.0.0.1:{holder.getsockname()[1]}"
@@ -82,16 +82,9 @@ def time_commands(folder: Path, url: str) -> None:
 
 def main(folder: Path) -> None:
     result = read_groups(folder)
-    # In a process of its own, as Cytoscape is.
-    serve = [sys.executable, "-m", "tests.cytoscape.stand_in"]
-    with (
-        subprocess.Popen(serve, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server,
-        tempfile.TemporaryDirectory() as scratch,
-    ):
-        assert server.stdout
-        url = server.stdout.readline().strip()
-        time_commands(folder, url)
+    with cytoscape_stand_in() as url, tempfile.TemporaryDirectory() as scratch:
         compare(with_edges(result, EDGES), url, Path(scratch))
+    time_refusal(folder)
     time_files(result)
 
 

@@ -161,11 +161,13 @@ def noisy_queries(
     return noisy
 
 
-def queries(folder: Path, count: int, seed: int, noise: tuple[int, float] = (50, 0.1)) -> None:
+def queries(
+    folder: Path, count: int, seed: int, sites: int = 50, random_share: float = 0.1
+) -> None:
     library = jaspar()
     targets = [replace(library[at], sites=1000) for at in range(len(library))]
     _write_meme(folder / "jaspar.meme", targets)
-    _write_meme(folder / "queries.meme", noisy_queries(*noise, seed, count))
+    _write_meme(folder / "queries.meme", noisy_queries(sites, random_share, seed, count))
 
 
 def cohort(

@@ -1,18 +1,13 @@
-"""Reading large tables against a bare `pandas.read_csv`, and `targets` against `str.find`.
+"""Reading large generated tables, against `pandas.read_csv`: `python -m benchmarks.inputs`."""
 
-All inputs are generated. Run as `python -m benchmarks.inputs [tables|targets]`.
-"""
-
-import sys
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.timing import MOTIFMIR, time_call, time_process
+from benchmarks.timing import time_call
 from motifmir.cohort.load import load_cohort
 
 GENES = [f"GENE{number}" for number in range(20_000)]
@@ -20,7 +15,6 @@ MIRNAS = [f"hsa-miR-{number}-5p" for number in range(2_600)]
 SAMPLES = [f"S{number}" for number in range(500)]
 TARGETSCAN_ROWS = 1_400_000
 TAXA = {9606: "hsa", 9598: "ptr", 9544: "mml", 10090: "mmu", 10116: "rno"}
-MIRNAS_SEARCHED = 20
 
 
 def write_targetscan(path: Path, rng: np.random.Generator) -> None:
@@ -84,49 +78,7 @@ def time_tables(folder: Path) -> None:
         )
 
 
-def count_with_find(mirnas: list[str], utrs: list[str]) -> int:
-    """The least that a loop must do: find each 6mer match. It types, scores and writes nothing."""
-    count = 0
-    for mirna in mirnas:
-        match = mirna[1:7].translate(str.maketrans("ACGT", "TGCA"))[::-1]
-        for utr in utrs:
-            at = utr.find(match)
-            while at >= 0:
-                count += 1
-                at = utr.find(match, at + 1)
-    return count
-
-
-def time_targets(folder: Path) -> None:
-    rng = np.random.default_rng(3)
-    letters = np.frombuffer(b"ACGT", dtype=np.uint8)
-
-    def write(name: str, names: list[str], lengths: list[int]) -> list[str]:
-        bases = [letters[rng.integers(4, size=length)].tobytes().decode() for length in lengths]
-        (folder / name).write_text("".join(map(">{}\n{}\n".format, names, bases)))
-        return bases
-
-    mirnas = write("mirnas.fa", MIRNAS, [22] * len(MIRNAS))
-    utrs = write("utrs.fa", GENES, rng.lognormal(6.9, 0.9, len(GENES)).astype(int).tolist())
-    prior = folder / "prior.tsv"
-    inputs = "--mirnas", folder / "mirnas.fa", "--utrs", folder / "utrs.fa"
-    cost = time_process([MOTIFMIR, "targets", *inputs, "-o", prior, "--overwrite"], repeats=3)
-    began = time.perf_counter()
-    count_with_find(mirnas[:MIRNAS_SEARCHED], utrs)
-    loop = (time.perf_counter() - began) * len(mirnas) / MIRNAS_SEARCHED
-    pairs = prior.read_bytes().count(b"\n") - 1
-    print(f"targets: {sum(map(len, utrs)):,} bases, {pairs:,} pairs written, {cost}")
-    print(f"str.find, scaled from {MIRNAS_SEARCHED} miRNAs: {loop:.0f} s, {loop / cost.wall:.0f}x")
-
-
-def main(parts: list[str]) -> None:
-    with tempfile.TemporaryDirectory() as name:
-        if "targets" in parts:
-            time_targets(Path(name))
-        if "tables" in parts:
-            write_tables(Path(name))
-            time_tables(Path(name))
-
-
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["targets", "tables"])
+    with tempfile.TemporaryDirectory() as scratch:
+        write_tables(Path(scratch))
+        time_tables(Path(scratch))
