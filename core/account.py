@@ -14,6 +14,15 @@ class InputRecord:
     counts: dict[str, int | float] = field(default_factory=dict)
     transformations: list[str] = field(default_factory=list)
 
+    def facts(self) -> str:
+        """Its counts, but for those of 0, and then what was done. Counts are worded as plurals."""
+        counted = (
+            f"{what}: 1" if number == 1 else f"{number:,} {what}"
+            for what, number in self.counts.items()
+            if number
+        )
+        return "; ".join([*counted, *self.transformations])
+
 
 @dataclass
 class Account:
@@ -43,10 +52,10 @@ class Account:
         self.warnings.append(sentence)
 
     def summary(self) -> list[str]:
-        """One line for each input, without its zero counts, then the warnings."""
-        lines = []
-        for role, record in self.inputs.items():
-            facts = [f"{number:,} {what}" for what, number in record.counts.items() if number]
-            if facts := facts + record.transformations:
-                lines.append(f"{record.file or role}: {'; '.join(facts)}")
+        """One line for each input, then the warnings."""
+        lines = [
+            f"{record.file or role}: {facts}"
+            for role, record in self.inputs.items()
+            if (facts := record.facts())
+        ]
         return lines + [f"Warning: {sentence}" for sentence in self.warnings]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from lxml import etree
 
+from motifmir.account import InputRecord
 from motifmir.report.png import to_png
 from motifmir.report.scene import FOLDER, Figure
 from motifmir.report.settings import FigureSettings
@@ -169,13 +170,13 @@ def _setting(value: Any) -> str:
 def _inputs(record: Mapping[str, Any]) -> list[Element]:
     rows = []
     for role, given in record["inputs"].items():
-        facts = [f"{number:,} {what}" for what, number in given["counts"].items() if number]
+        told = InputRecord(counts=given["counts"], transformations=given["transformations"])
         checksum = given["sha256"] and tag("small", f"SHA-256 {given['sha256'][:12]}…")
         rows.append(
             [
                 tag("b", _ROLES.get(role, role.replace("_", " ").capitalize())),
                 tag("span.name", given["file"] or "not from a file", checksum),
-                "; ".join(facts + given["transformations"]),
+                told.facts(),
             ]
         )
     settings = [

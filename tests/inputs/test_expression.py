@@ -189,7 +189,7 @@ def test_counts_are_normalised_and_logged_each_table_on_its_own(tmp_path):
     np.testing.assert_allclose(cohort.mrna, np.log2(4 * levels[:4] + 1))
     np.testing.assert_array_equal(cohort.mirna, MIRNA)
     assert "raw counts" in cohort.account["mrna"].transformations[0]
-    assert "1 rows with low counts" in told(cohort.account)
+    assert "low counts (--min-count 5) dropped: 1" in told(cohort.account)
 
 
 def test_linear_values_are_logged_and_the_scale_can_be_given(tmp_path):
@@ -220,15 +220,15 @@ def test_logs_and_ratios_are_left_alone_and_doubts_are_voiced(tmp_path, values, 
 def test_missing_values_are_filled_and_counted(tmp_path, marker):
     cohort = load(tmp_path, [*ROWS, ["X", 1, marker, 2, 6, 3], ["Y", 1, 2, *[marker] * 3]])
     assert (cohort.genes[6:], cohort.mrna[6].tolist()) == (["X"], [1, 3, 2, 6, 3])
-    assert "1 missing values" in told(cohort.account)
-    assert "1 rows with most values missing" in told(cohort.account)
+    assert "missing values set to their row's mean: 1" in told(cohort.account)
+    assert "most values missing dropped: 1" in told(cohort.account)
 
 
 def test_constant_rows_go_na_stays_and_probes_merge(tmp_path):
     probes = [["NA", *[value] * 4, 0] for value in (1, 9, 2)]
     cohort = load(tmp_path, [*ROWS, ["FLAT", *[7] * 5], *probes, ["", 1, 2, 3, 4, 5]])
     assert (cohort.genes[6:], cohort.mrna[6].tolist()) == (["NA"], [2, 2, 2, 2, 0])
-    for fact in ("1 constant rows", "2 repeated rows", "1 rows without a name"):
+    for fact in ("constant rows dropped: 1", "2 repeated rows", "without a name dropped: 1"):
         assert fact in told(cohort.account)
 
 

@@ -136,7 +136,7 @@ def test_repeated_and_empty_names_are_kept_and_reported(read):
     assert found.names == ["a", "a_3", "sequence_3", "a_2", "a_4"]
     assert found.letters == [b"AC", b"CC", b"GG", b"TT", b"AA"]
     assert "2 repeated names" in told(read.account)
-    assert "1 without a name" in told(read.account)
+    assert "without a name given one: 1" in told(read.account)
 
 
 def test_records_without_sequence_are_dropped_and_counted(read):

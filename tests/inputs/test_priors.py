@@ -200,7 +200,7 @@ def test_targetscan_sites_add_up_with_the_right_sign_and_species(tmp_path):
         (MIR126, "KRAS"),
     ]
     np.testing.assert_allclose(cohort.pair_score, CONTEXT_PAIRS)
-    assert "1 rows for other species" in told(cohort.account)
+    assert "other species dropped: 1" in told(cohort.account)
     by_id = load(tmp_path, grid([f"ENSG0{n}.12" for n in range(6)], MRNA), prior=CONTEXT)
     np.testing.assert_allclose(by_id.pair_score, CONTEXT_PAIRS)
 

@@ -112,7 +112,7 @@ def test_top_takes_the_strongest_that_are_in_the_genome(cut):
 def test_chromosome_names_are_reconciled_and_regions_clipped(cut):
     found = cut([[1, 10, 11], ["MT", 90, 120], [2, 950, 990], ["GL000220.1", 1, 9]])
     assert found == [("chr1", 0, 60, "+"), ("chrM", 90, 99, "+")]
-    for fact in ("2 clipped", "1 past a chromosome's end", "has GL000220.1", "has chr1, chr2"):
+    for fact in ("2 clipped", "end dropped: 1", "has GL000220.1", "has chr1, chr2"):
         assert fact in told(cut.account)
 
 
@@ -236,7 +236,7 @@ def test_the_command_writes_fasta_that_keeps_its_coordinates(cli, tmp_path):
     peaks = save(tmp_path / "p.bed", "1\t100\t200\tmy peak\t0\t-\n")
     arguments = "sequences", peaks, "--genome", genome, "-o", tmp_path / "out.fa"
     outcome = cli(*arguments)
-    assert (outcome.status, "1 regions read" in outcome.err) == (0, True)
+    assert (outcome.status, "regions read: 1" in outcome.err) == (0, True)
     place = Location("chr1", 100, 200, "-")
     assert (tmp_path / "out.fa").read_text() == f">my_peak::chr1:100-200(-)\n{bases_at(place)}\n"
     assert load_sequences(tmp_path / "out.fa", Account()).locations == [place]
