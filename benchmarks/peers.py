@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.timing import Cost, time_process
+from benchmarks.timing import LONG_SECONDS, Cost, time_process
 
 _MEMELITE = "import memelite; hits = memelite.fimo('motifs.meme', 'input.fa', threshold=1e-4)"
 _SAVE_HITS = "; import pandas; pandas.concat(hits).to_csv('hits.tsv', sep='\\t', index=False)"
@@ -25,9 +25,14 @@ class Peer(NamedTuple):
 
 
 def _meme_suite(name: str, line: str) -> Peer:
-    """It runs once, and leaves what it prints in PROGRAM.out."""
+    """It leaves what it prints in PROGRAM.out."""
     command = shlex.split(line)
-    measure = partial(time_process, command, 1, output=f"{command[0]}.out")
+    run = partial(time_process, command, output=f"{command[0]}.out")
+
+    def measure(folder: Path) -> Cost:
+        first = run(1, folder)
+        return first if first.wall > LONG_SECONDS else run(3, folder)
+
     return Peer(name, measure, shutil.which(command[0]) is not None, slow=True)
 
 

@@ -19,13 +19,11 @@ import click
 import motifmir
 from benchmarks import generate
 from benchmarks.cases import CASES, INPUTS, SEED, Case
-from benchmarks.timing import MOTIFMIR, SHARED, Cost, time_process
+from benchmarks.timing import LONG_SECONDS, MOTIFMIR, SHARED, Cost, time_process
 from motifmir.mcmc.settings import Sampling
 
 ROOT = INPUTS.parents[1]
 MOST_GROWTH, LEAST_THREAD_GAIN, MOST_HELP_SHARE = 12, 1.7, 1 / 3
-#: A run that takes longer than this is not repeated.
-_LONG_SECONDS = 3
 _PREAMBLE = "import motifmir as m, motifmir.cytoscape_bridge as bridge;"
 
 
@@ -58,7 +56,7 @@ def _goal(text: str, met: bool) -> str:
 
 def _time(command: list[str], folder: Path, repeats: int) -> Cost:
     costs: list[Cost] = []
-    while len(costs) < repeats and not (costs and costs[0].wall > _LONG_SECONDS):
+    while len(costs) < repeats and not (costs and costs[0].wall > LONG_SECONDS):
         costs.append(time_process(command, folder=folder))
         for output in folder.glob("out*"):
             shutil.rmtree(output) if output.is_dir() else output.unlink()
@@ -67,9 +65,10 @@ def _time(command: list[str], folder: Path, repeats: int) -> Cost:
 
 def _against(case: Case, size: int, folder: Path, ours: Cost, which: str) -> Iterator[str]:
     for peer, largest in case.peers:
-        if peer.installed and size <= largest and which in ("all", "all" if peer.slow else "quick"):
+        wanted = which == "all" or (which == "quick" and not peer.slow)
+        if wanted and peer.installed and size <= largest:
             theirs = peer.measure(folder)
-            memory = f", {theirs.megabytes:,.0f} MB" * (theirs.megabytes > ours.megabytes)
+            memory = f", {theirs.megabytes:,.0f} MB" * bool(theirs.megabytes)
             yield f"{peer.name} {_figure(theirs.wall)} s{memory}: {theirs.wall / ours.wall:.1f}×"
 
 

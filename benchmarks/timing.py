@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 MOTIFMIR = str(Path(sys.executable).with_name("motifmir"))
+#: A run that takes longer than this is not repeated.
+LONG_SECONDS = 3
 # A process's peak memory starts at its parent's, so the parent must be a small one.
 _LAUNCHER = """
 import os, sys, time

@@ -34,9 +34,7 @@ class Match(NamedTuple):
     @property
     def oriented(self) -> MotifMatrix:
         """The target as it aligns: reverse-complemented on the - strand."""
-        target = self.target
-        rows = target.probabilities[::-1, ::-1] if self.strand == "-" else target.probabilities
-        return MotifMatrix(target.id, rows, target.alphabet, target.name)
+        return self.target.reverse_complement() if self.strand == "-" else self.target
 
 
 def best_matches(

@@ -1,7 +1,7 @@
 """A motif as a named matrix: what motif files hold."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +35,9 @@ class MotifMatrix:
     @property
     def consensus(self) -> str:
         return "".join(self.letters[letter] for letter in self.probabilities.argmax(axis=1))
+
+    def reverse_complement(self) -> Self:
+        return replace(self, probabilities=self.probabilities[::-1, ::-1])
 
     def to_biopython(self) -> "Motif":
         """The same motif as a `Bio.motifs.Motif`, with the probabilities scaled to counts."""

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from motifmir.groupmir.numerics import Floats
 from motifmir.groupmir.result import GroupMirResult
 from motifmir.network.colours import expression_colours
 from motifmir.report.charts import TICK_SIZE
@@ -17,6 +16,7 @@ from motifmir.report.scene import (
     Box,
     Cells,
     Figure,
+    Floats,
     Label,
     rgb,
     shorten,

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -47,10 +46,6 @@ def letter_bits(probabilities: NDArray[np.float64]) -> NDArray[np.float64]:
     """[position, letter]: each letter's part of its position's information."""
     entropy = -(probabilities * np.log2(probabilities.clip(1e-12))).sum(axis=1, keepdims=True)
     return probabilities * (math.log2(probabilities.shape[1]) - entropy)
-
-
-def other_strand(matrix: MotifMatrix) -> MotifMatrix:
-    return replace(matrix, probabilities=matrix.probabilities[::-1, ::-1])
 
 
 def _stacks(matrix: MotifMatrix, area: Box, palette: str) -> list[Letter]:

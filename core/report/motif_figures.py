@@ -5,7 +5,7 @@ import numpy as np
 from motifmir.motifs.result import Motif, MotifResult
 from motifmir.motifs.windows import Integers
 from motifmir.report.charts import CHART_HEIGHT, Axis, draw_axes, draw_bars, draw_key, trace_figure
-from motifmir.report.logos import Row, logo_figure, other_strand
+from motifmir.report.logos import Row, logo_figure
 from motifmir.report.scene import INK, Box, Figure
 from motifmir.report.wording import counted, from_log
 
@@ -25,7 +25,7 @@ def strand_figures(motif: Motif, both_strands: bool, palette: str) -> list[Figur
     name = motif.matrix.id
     rows = {"logo": Row(name, motif.matrix)}
     if both_strands:
-        rows["reverse"] = Row(f"{name}, reverse complement", other_strand(motif.matrix))
+        rows["reverse"] = Row(f"{name}, reverse complement", motif.matrix.reverse_complement())
     return [logo_figure(f"{name}_{kind}", [row], palette) for kind, row in rows.items()]
 
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from motifmir.groupmir.numerics import Floats
 from motifmir.network.graph import Network, arrange
 from motifmir.network.layout import FONT_SIZE, NODE_SIZE
 from motifmir.report.charts import TICK_SIZE
@@ -18,6 +17,7 @@ from motifmir.report.scene import (
     Box,
     Disc,
     Figure,
+    Floats,
     Label,
     Lines,
     Pie,

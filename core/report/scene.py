@@ -22,6 +22,8 @@ BASELINE = 0.355
 LETTER_UNITS = 999
 FOLDER = Path(__file__).parent
 
+Floats = NDArray[np.float64]
+
 
 class Box(NamedTuple):
     x: float
