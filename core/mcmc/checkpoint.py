@@ -1,7 +1,6 @@
 """Saving a long run as it goes, so that the same run, started again, continues from there."""
 
 import contextlib
-import functools
 import glob
 import hashlib
 import math
@@ -9,20 +8,20 @@ import time
 import warnings
 from collections.abc import Callable
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import numba
 import numpy as np
 
 from motifmir.errors import OutputError, require
 from motifmir.formats.folder import result_file
-from motifmir.mcmc.packing import arrays_in, pack, program_digest, unpack
+from motifmir.mcmc.packing import Arrays, arrays_in, pack, program_digest, unpack
 from motifmir.mcmc.settings import CHECKPOINT_SECONDS
 
 Progress = TypeVar("Progress")
 
 #: However slow the disk, a run samples for this many times as long as it saves.
-_WORK_PER_SAVE = 25
+_WORK_PER_SAVE = 100
 _SEAL_BYTES = hashlib.sha256().digest_size
 
 
@@ -42,6 +41,10 @@ class Checkpoint:
         self._result, self._seconds, self._tell = Path(result).resolve(), seconds or math.inf, tell
         self._stem = self._result.name[:100]
         self._used: Path | None = None
+        self._progress: object = None
+        self._inputs: object = None
+        self._shared: Arrays = ()
+        self._digest = b""
         self.due = math.inf
 
     def __enter__(self) -> Self:
@@ -59,8 +62,7 @@ class Checkpoint:
 
         `inputs` holds all that decides the run's course, and none of it may change.
         """
-        self._inputs, self._shared = inputs, arrays_in(inputs)
-        self._identity = functools.cache(self._identify)
+        self._inputs, self._shared, self._digest = inputs, arrays_in(inputs), b""
         self._progress = progress = self._load() or fresh
         self.due = time.monotonic() + self._seconds
         return progress
@@ -77,9 +79,11 @@ class Checkpoint:
         self._used, now = self._path, time.monotonic()
         self.due = now + max(self._seconds, _WORK_PER_SAVE * (now - began))
 
-    def _identify(self) -> bytes:
-        program = program_digest(), np.__version__, numba.__version__
-        return hashlib.sha256(pack((program, self._inputs))).digest()
+    def _identity(self) -> bytes:
+        if not self._digest:
+            program = program_digest(), np.__version__, numba.__version__
+            self._digest = hashlib.sha256(pack((program, self._inputs))).digest()
+        return self._digest
 
     @property
     def _path(self) -> Path:
@@ -88,7 +92,7 @@ class Checkpoint:
     def _seal(self, packed: bytes) -> bytes:
         return hashlib.sha256(self._identity() + packed).digest()
 
-    def _load(self) -> Progress | None:
+    def _load(self) -> Any:
         # Looking first spares most runs the cost of their identity.
         found = sorted(self._result.parent.glob(f"{glob.escape(self._stem)}.????????.checkpoint"))
         if not found:

@@ -85,7 +85,7 @@ def test_the_checkpoint_outlasts_a_result_that_cannot_be_written(cli, saved, tmp
 
 
 def test_a_short_run_saves_nothing(cli, tmp_path, monkeypatch):
-    for costly in ("save", "_identify"):
+    for costly in ("save", "_identity"):
         monkeypatch.setattr(Checkpoint, costly, lambda _: pytest.fail("Not in a short run."))
     assert cli(*RUN, "--checkpoint-every", 3600, "-o", tmp_path / "out").status == 0
 

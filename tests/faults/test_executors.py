@@ -136,27 +136,24 @@ def test_a_worker_with_other_code_is_refused():
         remote._trip("another digest", "", None, b"", 1, 1.0)
 
 
-def test_dask_outlives_a_worker_killed_while_it_runs_a_chain(cluster, expected):
-    assert (groups(cluster.get_executor(pure=False)), motifs(cluster.get_executor())) == expected
-
-    def arm(dask_worker):
+def test_dask_outlives_a_worker_killed_while_it_runs_a_chain(cluster, expected, tmp_path):
+    def arm():
         from motifmir.groupmir.chain import Chain
 
         advance = Chain.advance
 
         def die_half_way(chain, sweeps):
             advance(chain, sweeps)
-            if chain.left < 30:
+            if chain.left < 30 and armed.exists():
+                armed.unlink(missing_ok=True)
                 os.kill(os.getpid(), signal.SIGKILL)
 
         Chain.advance = die_half_way
 
-    before = set(cluster.run(os.getpid).values())
+    (armed := tmp_path / "armed").touch()
     cluster.run(arm)
     assert groups(cluster.get_executor(pure=False)) == expected[0]
-    cluster.wait_for_workers(2)
-    assert before - set(cluster.run(os.getpid).values())
-    cluster.restart()
+    assert not armed.exists()
 
 
 @pytest.mark.parametrize("command", [DISCOVER, GROUPMIR], ids=lambda command: command[0])
@@ -188,6 +185,7 @@ def test_no_scheduler_or_no_dask_is_a_sentence(cli, tmp_path, monkeypatch):
         monkeypatch.setitem(sys.modules, "distributed", None)
         outcome = cli(*arguments)
     assert outcome.status == 1 and "motifmir[dask]" in outcome.err
+    assert cli(*arguments[:-1], "").status == 2
     assert not list(tmp_path.iterdir())
 
 

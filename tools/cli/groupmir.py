@@ -81,6 +81,7 @@ def command(
     from motifmir.formats.folder import check_folder
 
     check_folder(output, overwrite)
+    announce_compiling()  # reading a large table takes a kernel too
     cohort, input_settings = pop_cohort(values)
     tests = pop_term_tests(values, cohort, cohort.account)
     show_account(cohort.account)
@@ -88,7 +89,6 @@ def command(
     from motifmir.groupmir.run import find_groups
     from motifmir.mcmc.checkpoint import Checkpoint
 
-    announce_compiling()
     with Checkpoint(output, checkpoint_every, say) as checkpoint:
         with cluster(dask) as executor:
             result = find_groups(cohort, settings, sampling, input_settings, executor, checkpoint)
