@@ -7,7 +7,7 @@ GALAXY_VENV := $(GALAXY_HOME)/venv
 GALAXY_VIEWER := $(GALAXY_VENV)/viewer/cytoscape.xml
 GALAXY_CHECKS := $(addprefix tests/galaxy_suite/on_server/,planemo.py use.py forms.py jobs.py)
 
-.PHONY: galaxy test-galaxy galaxy-test-data
+.PHONY: galaxy test-galaxy bench-galaxy galaxy-test-data
 
 # Galaxy pins hundreds of packages, which uv installs many times faster than pip.
 $(GALAXY_VENV)/installed: galaxy/requirements.txt | $(READY)
@@ -29,6 +29,10 @@ galaxy: $(READY) $(GALAXY_VENV)/installed $(GALAXY_VIEWER)
 
 test-galaxy: $(TESTABLE) $(GALAXY_VENV)/installed $(GALAXY_VIEWER)
 	GALAXY_VENV=$(GALAXY_VENV) $(BIN)/python -m pytest -v --durations=5 $(GALAXY_CHECKS)
+
+bench-galaxy: $(TESTABLE) $(GALAXY_VENV)/installed
+	$(BIN)/motifmir warmup
+	GALAXY_VENV=$(GALAXY_VENV) $(BIN)/python -m benchmarks.galaxy
 
 galaxy-test-data: $(READY)
 	$(BIN)/python galaxy/make_test_data.py
