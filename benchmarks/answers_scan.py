@@ -12,8 +12,8 @@ MEGABASES, THRESHOLD = 50, 1e-4
 
 def main() -> None:
     folder = CASES["scan"].folder(MEGABASES)
-    if not (folder / "fimo.out").exists():  # the speed benchmark leaves one
-        FIMO.measure(folder)
+    if not (folder / "fimo.out").exists():
+        print("FIMO:", FIMO.measure(folder))
     theirs = pd.read_table(folder / "fimo.out")
     theirs = theirs.rename(columns={"motif_id": "motif", "sequence_name": "sequence"})
     # A looser threshold shows what p-value we give the sites that only FIMO reports.

@@ -111,7 +111,7 @@ _ALL = (
     ),
     Case(
         "scan", "Mb", (5, 50, 500), generate.genome, *_SCAN,
-        ((peers.MEMELITE, 50), (peers.MEMELITE_UNSAVED, 50), (peers.FIMO, 50)),
+        ((peers.MEMELITE, 50), (peers.MEMELITE_UNSAVED, 50), (peers.FIMO, 5)),
     ),
     Case("scan-peaks", "peaks", (50_000, 500_000), generate.peaks_and_motifs, *_SCAN),
     Case(
