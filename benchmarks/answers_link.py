@@ -42,6 +42,7 @@ def true_result(design: Design, seed: int = 1) -> GroupMirResult:
         genes=genes.nonzero()[1],
         mirnas=mirnas.nonzero()[1],
         mirna_effects=np.zeros(mirnas.sum(), np.float32),
+        potencies=np.ones(mirnas.sum(), np.float32),
     )
     return replace(run, posterior=posterior)
 

@@ -13,7 +13,7 @@ RUN_FILE = "run.json"
 _EACH = "*"
 _NUMBER, _TEXT = int | float | None, str | None
 _INPUT = {"file": _TEXT, "sha256": _TEXT, "counts": {_EACH: int | float}, "transformations": list}
-_AGREEMENT = {"rhat": {_EACH: _NUMBER}, "edge_error": _NUMBER, "chains": list}
+_AGREEMENT = {"judged_rhat": _NUMBER, "edge_error": _NUMBER, "chains": list}
 #: The entries that every record has, and those of each sampler's.
 _REQUIRED = {"version": str, "settings": dict, "inputs": {_EACH: _INPUT}, "warnings": list}
 _REQUIRED_OF: dict[str, dict[str, Any]] = {

@@ -1,15 +1,15 @@
-"""The default model's noise: hidden factors, gene variances, and how far chance can go.
+"""Fixing the default model's noise, and how far chance can go, before the chains start.
 
 These are estimated from what short pilot runs leave unexplained, and then held fixed (empirical
 Bayes), so that all chains sample one posterior and need only cross-products.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.special import digamma, polygamma
 
 from motifmir.cohort.records import Cohort
 from motifmir.groupmir.candidates import (
@@ -19,100 +19,40 @@ from motifmir.groupmir.candidates import (
     target_correlation,
 )
 from motifmir.groupmir.default_model import NO_SITE
+from motifmir.groupmir.faint import faint_probability
+from motifmir.groupmir.noise import (
+    MAX_NOISE_DOF,
+    Noise,
+    estimate_noise,
+    gene_classes,
+    gene_spread,
+    plain_noise,
+    variance_prior,
+)
 from motifmir.groupmir.numerics import Floats
+from motifmir.groupmir.posterior import Posterior
 from motifmir.groupmir.starts import STRONG_SHIFT
 from motifmir.groupmir.state import Model, State
 
 PLAIN_PILOTS, FACTOR_PILOTS = 4, 2
 #: Plain pilots go on if the first fits best, or leaves at most this share of the structure.
 MOST_LEFT = 0.9
-REFINEMENTS = 3
 MIN_GENES = 3
-MAX_NOISE_DOF = 200.0
-#: How far above the largest eigenvalue of pure noise a hidden factor stands.
-FACTOR_MARGIN = 1.15
 #: The error in a miRNA's profile, as a measure of its activity, relative to an average direction.
-PROFILE_ERROR = 1.5
+PROFILE_ERROR = 3.0
 #: Extra log evidence asked of a miRNA for each unit by which chance inflates its targets' mean.
 DOUBT_PER_INFLATION = 2.0
 
-#: Runs a short pilot chain of a model, on from a state or afresh, and returns its last state.
-Pilot = Callable[[Model, State | None], State]
+#: Runs a short pilot chain of a model, on from a state or afresh, for its last state and draws.
+Pilot = Callable[[Model, State | None], tuple[State, Posterior]]
 
 
-class Noise(NamedTuple):
-    """Gene i's noise is σ_i (its mean profile + a normal vector with this eigensystem)."""
+class _Fit(NamedTuple):
+    """What a pilot leaves of the expression, and how well its groups and that noise explain it."""
 
-    offsets: Floats  # genes × samples: σ_i times the mean profile
-    axes: Floats
-    variances: Floats
-    factors: int
-
-    @property
-    def whitening(self) -> Floats:
-        return self.axes / np.sqrt(self.variances)
-
-
-def variance_prior(residuals: Floats) -> tuple[float, float]:
-    """(ν, s²) of the genes' variances, scaled inverse χ², by the moments of their logarithms."""
-    half = residuals.shape[1] / 2
-    variances = np.mean(residuals**2, axis=1)
-    logs = np.log(np.maximum(variances, 1e-6 * variances.mean()))
-    excess = logs.var() - polygamma(1, half)
-    dof = 2 / max(excess, 2 / MAX_NOISE_DOF) + 1  # trigamma(ν/2) is close to 2/(ν − 1)
-    bias = digamma(half) - np.log(half) - digamma(dof / 2) + np.log(dof / 2)
-    return float(dof), float(np.exp(logs.mean() - bias))
-
-
-def gene_spread(residuals: Floats) -> Floats:
-    """Each gene's standard deviation, shrunk towards the others', as a column."""
-    dof, typical = variance_prior(residuals)
-    squares = np.sum(residuals**2, axis=1, keepdims=True)
-    return np.sqrt((squares + dof * typical) / (residuals.shape[1] + dof))
-
-
-def count_factors(eigenvalues: Floats, genes: int) -> int:
-    """How many of the falling eigenvalues pass the Marchenko-Pastur edge of those after them."""
-    left = np.arange(len(eigenvalues), 0, -1)
-    rest = np.cumsum(eigenvalues[::-1])[::-1] / left
-    edge = FACTOR_MARGIN * rest * (1 + np.sqrt(left / genes)) ** 2
-    # With no more genes than samples, the last directions are empty and everything would pass.
-    return min(int(np.argmin(eigenvalues > edge)), genes // 4)
-
-
-def estimate_noise(residuals: Floats, classes: list[NDArray[np.bool_]]) -> Noise:
-    """A gene's σ is its spread with the factors whitened away, so the two are refined in turn."""
-    noise = _noise_given(gene_spread(residuals), residuals, classes)
-    for _ in range(REFINEMENTS if noise.factors else 0):
-        spread = gene_spread((residuals - noise.offsets) @ noise.whitening)
-        noise = _noise_given(spread, residuals, classes)
-    return noise
-
-
-def _noise_given(spread: Floats, residuals: Floats, classes: list[NDArray[np.bool_]]) -> Noise:
-    standard, offsets = residuals / spread, np.zeros_like(residuals)
-    for members in classes:
-        offsets[members] = standard[members].mean(axis=0)
-    standard -= offsets
-    eigenvalues, axes = np.linalg.eigh(standard.T @ standard)
-    variances = eigenvalues[::-1] / eigenvalues.mean()
-    count = count_factors(variances, len(residuals))
-    variances[count:] = max(variances[count:].mean(), 1e-3)
-    offsets *= spread
-    return Noise(offsets, axes[:, ::-1], variances, count)
-
-
-def gene_classes(cohort: Cohort) -> list[NDArray[np.bool_]]:
-    """Sets of genes that each get a mean profile, against which targets are judged.
-
-    Genes with no site at all differ from the rest in more than that, so they are set apart, unless
-    the rest are largely one miRNA's targets. A few genes have no mean but their own signal.
-    """
-    targetable = np.bincount(cohort.pair_gene, minlength=len(cohort.genes)) > 0
-    classes = [np.ones_like(targetable)]
-    if 2 * np.bincount(cohort.pair_mirna).max(initial=0) < targetable.sum():
-        classes += [targetable, ~targetable]
-    return [members for members in classes if members.sum() >= 30]
+    residuals: Floats
+    noise: Noise
+    merit: float = -np.inf
 
 
 def _alpha_unit(families: int) -> float:
@@ -125,7 +65,7 @@ class Calibration:
     """Builds the default model for expression whose columns are independent contrasts."""
 
     def __init__(self, cohort: Cohort, mrna: Floats, mirna: Floats, alpha: float | None) -> None:
-        self.mrna, self.mirna, self.alpha = mrna, mirna, alpha
+        self.cohort, self.mrna, self.mirna, self.alpha = cohort, mrna, mirna, alpha
         self.classes = gene_classes(cohort)
         self.weights = default_weights(cohort)
         self.correlation = target_correlation(cohort)
@@ -135,25 +75,29 @@ class Calibration:
         """The model, and its number of hidden factors."""
         # Strong groups look like factors until they are fitted, and factors make false groups until
         # they are allowed for. So there are pilots with factors and without, and the better wins.
-        fit = self._refit(self.mrna, pilot, None, plain=False)
-        for _ in range(FACTOR_PILOTS - 1):
-            fit = self._refit(fit[0], pilot, fit[1], plain=False)
-        plain = self._refit(self.mrna, pilot, None, plain=True)
-        explains = self._structure(plain[0]) <= MOST_LEFT * self._structure(self.mrna)
-        if explains or self._merit(*plain) > self._merit(*fit):
-            for _ in range(PLAIN_PILOTS - 1):
-                plain = self._refit(plain[0], pilot, plain[1], plain=True)
-            fit = max(fit, plain, key=lambda either: self._merit(*either))
-        residuals = fit[0]
-        noise = estimate_noise(residuals, self.classes)
-        return self._model(residuals, noise, doubting=True)[0], noise.factors
+        merit, start = attrgetter("merit"), _Fit(self.mrna, estimate_noise(self.mrna, self.classes))
+        best = max(islice(self._pilots(pilot, start, plain=False), FACTOR_PILOTS), key=merit)
+        first = next(plain := self._pilots(pilot, start, plain=True))
+        if first.noise.structure <= MOST_LEFT * start.noise.structure or first.merit > best.merit:
+            best = max(best, first, *islice(plain, PLAIN_PILOTS - 1), key=merit)
+        return self._final_model(best.residuals, best.noise), best.noise.factors
 
-    def _merit(self, residuals: Floats, state: State) -> float:
-        """Roughly the log joint probability of a pilot's groups and of what they leave."""
-        noise = estimate_noise(residuals, self.classes)
-        genes, samples = residuals.shape
-        spread = gene_spread((residuals - noise.offsets) @ noise.whitening)
-        total = -samples * np.log(spread).sum() - genes * np.log(noise.variances).sum() / 2
+    def _pilots(self, pilot: Pilot, fit: _Fit, plain: bool) -> Iterator[_Fit]:
+        """Pilot runs, each going on from the last. Plain noise has one variance for all genes."""
+        state = None
+        while True:
+            noise = plain_noise(self.mrna) if plain else fit.noise
+            model, unit = self._model(fit.residuals, noise)
+            state, draws = pilot(model._replace(noise_dof=MAX_NOISE_DOF) if plain else model, state)
+            profiles = model.mirna * (unit * np.sqrt(noise.variances)) @ noise.axes.T
+            residuals = self.mrna + _mean_repression(state, draws, profiles)
+            noise = estimate_noise(residuals, self.classes)
+            fit = _Fit(residuals, noise, _noise_merit(residuals, noise) + self._group_merit(state))
+            yield fit
+
+    def _group_merit(self, state: State) -> float:
+        """Roughly the log prior probability of a state's groups."""
+        total = 0.0
         for slot in np.flatnonzero(state.active):
             members = state.genes[slot, : state.gene_count[slot]]
             weights = self.weights[state.mirnas[slot, : state.mirna_count[slot]]]
@@ -162,54 +106,13 @@ class Calibration:
             total -= (len(weights) + 1) * np.log(len(self.weights))
         return float(total)
 
-    def _structure(self, residuals: Floats) -> float:
-        """The share of the variance that hidden factors would take."""
-        noise = _noise_given(gene_spread(residuals), residuals, self.classes)
-        return 1 - noise.variances[-1] if noise.factors else 0.0
-
-    def _refit(
-        self, residuals: Floats, pilot: Pilot, start: State | None, plain: bool
-    ) -> tuple[Floats, State]:
-        """What a pilot run leaves of the expression, when `residuals` describe the noise.
-
-        Plain noise has no factors, no mean profile and one variance: nothing that can hide a group.
-        """
-        samples = residuals.shape[1]
-        if plain:
-            noise = Noise(np.zeros_like(residuals), np.eye(samples), np.ones(samples), 0)
-        else:
-            noise = estimate_noise(residuals, self.classes)
-        model, unit = self._model(residuals, noise, doubting=False)
-        state = pilot(model._replace(noise_dof=MAX_NOISE_DOF) if plain else model, start)
-        profiles = model.mirna * (unit * np.sqrt(noise.variances)) @ noise.axes.T
-        left = self.mrna.copy()
-        # A weak group of very many genes cannot be told from the mean profile, and stays in it.
-        vague = (state.gene_count > len(left) / 5) & (state.shift < STRONG_SHIFT)
-        for slot in np.flatnonzero(state.active & ~vague):
-            genes = state.genes[slot, : state.gene_count[slot]]
-            mirnas = state.mirnas[slot, : state.mirna_count[slot]]
-            repression = state.effect[slot] * profiles[mirnas].sum(axis=0)
-            left[genes] += np.outer(state.sensitivity[genes] / state.gene_scale[genes], repression)
-        return left, state
-
-    def _model(self, residuals: Floats, noise: Noise, doubting: bool) -> tuple[Model, float]:
+    def _model(self, residuals: Floats, noise: Noise) -> tuple[Model, float]:
         """The model in whitened coordinates, and the typical σ that was divided out."""
-        residuals = (residuals - noise.offsets) @ noise.whitening
-        dof, variance = variance_prior(residuals)
-        mrna = (self.mrna - noise.offsets) @ (noise.whitening / np.sqrt(variance))
-        # Whitening alone would trust a profile most where it is mostly error of measurement. This
-        # is the activity expected given the profile, if activities vary as genes do.
-        gain = np.sqrt(noise.variances) * (1 + PROFILE_ERROR) / (noise.variances + PROFILE_ERROR)
-        mirna = self.mirna @ noise.axes * gain
-        directions = mirna / np.linalg.norm(mirna, axis=1, keepdims=True)
-        pooled = self._pool_targets(mrna / gene_spread(mrna))
-        evidence = np.clip(-np.sum(pooled * directions, axis=1), 0, 3.5)
-        doubt = np.zeros(len(mirna))
-        if doubting:
-            chance = self._pool_targets(residuals / gene_spread(residuals))
-            chance -= directions * np.sum(chance * directions, axis=1, keepdims=True)
-            inflation = chance**2 @ gain**2 / ((1 - directions**2) @ gain**2)
-            doubt = DOUBT_PER_INFLATION * np.maximum(inflation - 1, 0)
+        dof, variance = variance_prior(noise.whiten(residuals))
+        mrna = noise.whiten(self.mrna) / np.sqrt(variance)
+        mirna = self.mirna @ noise.axes * _activity_gain(noise)
+        pooled = self._pool_targets(_standard(mrna))
+        evidence = np.clip(-np.sum(pooled * _directions(mirna), axis=1), 0, 3.5)
         family_size = np.bincount(self.family).astype(np.int32)
         promise = (1 + np.exp(evidence**2 / 2)) / np.sqrt(family_size[self.family])
         promise[~pooled.any(axis=1)] = 1e-3  # no targets
@@ -224,11 +127,23 @@ class Calibration:
             noise_dof=dof,
             family=self.family,
             family_size=family_size,
-            doubt=doubt,
+            doubt=np.zeros(len(mirna)),
             min_genes=MIN_GENES,
             fixed_alpha=(self.alpha or 0) * _alpha_unit(len(family_size)),
         )
         return model, float(np.sqrt(variance))
+
+    def _final_model(self, residuals: Floats, noise: Noise) -> Model:
+        """With what pilots do without: the doubt of each miRNA, and faint repression."""
+        model, _ = self._model(residuals, noise)
+        directions, gain = _directions(model.mirna), _activity_gain(noise)
+        chance = self._pool_targets(_standard(noise.whiten(residuals)))
+        chance -= directions * np.sum(chance * directions, axis=1, keepdims=True)
+        inflation = chance**2 @ gain**2 / ((1 - directions**2) @ gain**2)
+        faint = faint_probability(self.cohort, _standard(noise.whiten(self.mrna)), directions)
+        return model._replace(
+            doubt=DOUBT_PER_INFLATION * np.maximum(inflation - 1, 0), faint=faint.astype(np.float32)
+        )
 
     def _pool_targets(self, standard: Floats) -> Floats:
         """miRNAs × samples: a weighted sum over each one's targets, with variance 1 by chance."""
@@ -238,3 +153,40 @@ class Calibration:
                 share = 1 / (1 + np.exp(-weights[targets]))
                 pooled[mirna] = share @ standard[targets] / np.linalg.norm(share)
         return pooled
+
+
+def _standard(genes: Floats) -> Floats:
+    return genes / gene_spread(genes)
+
+
+def _directions(mirna: Floats) -> Floats:
+    return mirna / np.linalg.norm(mirna, axis=1, keepdims=True)
+
+
+def _activity_gain(noise: Noise) -> Floats:
+    """From a profile to the whitened activity expected of it, if activities vary as genes do.
+
+    Whitening alone would trust a profile most where it is mostly error of measurement.
+    """
+    return np.sqrt(noise.variances) * (1 + PROFILE_ERROR) / (noise.variances + PROFILE_ERROR)
+
+
+def _mean_repression(state: State, draws: Posterior, profiles: Floats) -> Floats:
+    """Genes × samples: what a pilot's groups take from the expression, over its draws."""
+    genes = len(state.sensitivity)
+    # A weak group of very many genes cannot be told from the mean profile, and stays in it.
+    vague = (draws.gene_counts > genes / 5) & (draws.shifts < STRONG_SHIFT)
+    of_groups = draws.mirna_matrix(len(profiles), draws.potencies) @ profiles
+    of_groups *= (~vague * draws.effects / draws.draw_count)[:, None]
+    scale = state.sensitivity / state.gene_scale
+    return draws.gene_matrix(genes).T @ of_groups * scale[:, None]
+
+
+def _noise_merit(residuals: Floats, noise: Noise) -> float:
+    """The log likelihood. A factor pays for its direction as in BIC, but no more than it gains."""
+    genes, samples = residuals.shape
+    spread = gene_spread(noise.whiten(residuals))
+    total = -samples * np.log(spread).sum() - genes * np.log(noise.variances).sum() / 2
+    excess = noise.variances[: noise.factors] / noise.variances[-1]
+    gains = genes * (excess - 1 - np.log(excess)) / 2
+    return float(total - np.minimum(gains, samples * np.log(genes) / 2).sum())

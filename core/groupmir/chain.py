@@ -1,6 +1,6 @@
 """One chain of either model: its state, its random stream and the draws it has kept."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -19,7 +19,25 @@ SEARCH_SPACING, SEARCH_SHARE = 10, 0.8
 
 
 def standard_schedule(model: Model) -> Schedule:
-    return Schedule(births=min(16 + len(model.mirna) // 10, 40), splits=4, trades=1, revisions=3)
+    schedule = Schedule(
+        births=min(16 + len(model.mirna) // 10, 40), splits=4, trades=1, revisions=3
+    )
+    if model.published:  # it has its own updates of each column, and can hold a hundred columns
+        return schedule._replace(most_revisions=30)
+    return schedule._replace(extra_revisions=12)
+
+
+class Draw(NamedTuple):
+    """One draw's part of the ragged lists of a `Posterior`."""
+
+    effects: NDArray[np.float32]
+    shifts: NDArray[np.float32]
+    gene_counts: Indices
+    mirna_counts: Indices
+    genes: Indices
+    mirnas: Indices
+    mirna_effects: NDArray[np.float32]
+    potencies: NDArray[np.float32]
 
 
 class Chain:
@@ -37,7 +55,7 @@ class Chain:
         self._burn_in, self._done = burn_in, 0
         self._spacing = -(-kept // MAX_DRAWS)
         self._trace = np.zeros((kept, len(TRACE)))
-        self._draws: list[tuple[NDArray[Any], ...]] = []
+        self._draws: list[Draw] = []
 
     @property
     def left(self) -> int:
@@ -62,8 +80,8 @@ class Chain:
 
     def _tune_anchors(self) -> None:
         """Aim half of the births at miRNAs seen in groups: what is often born can often die."""
-        *_, mirna_counts, _, mirnas, _ = self._snapshot()
-        np.add.at(self._visits, mirnas, np.repeat(1 / mirna_counts**2, mirna_counts))
+        draw = self._snapshot()
+        np.add.at(self._visits, draw.mirnas, np.repeat(1 / draw.mirna_counts**2, draw.mirna_counts))
         if total := (seen := np.sqrt(self._visits)).sum():
             anchor = (self._first_anchor + seen / total) / 2
             self.model = self.model._replace(proposals=self.model.proposals._replace(anchor=anchor))
@@ -79,30 +97,31 @@ class Chain:
         run_sweeps(self.model, self.state, self.schedule, tune, trace, self.rng)
         self._done += len(trace)
 
-    def _snapshot(self) -> tuple[NDArray[Any], ...]:
+    def _snapshot(self) -> Draw:
         state = self.state
         slots = np.flatnonzero(state.active & (state.gene_count > 0) & (state.mirna_count > 0))
         gene_counts, mirna_counts = state.gene_count[slots], state.mirna_count[slots]
         genes = _leading(state.genes, slots, gene_counts)
         mirnas = _leading(state.mirnas, slots, mirna_counts)
-        effects, mirna_effects = state.effect[slots], state.mirna_effect[mirnas]
-        return effects, state.shift[slots], gene_counts, mirna_counts, genes, mirnas, mirna_effects
-
-    def posterior(self, index: int) -> Posterior:
-        effects, shifts, gene_counts, mirna_counts, genes, mirnas, mirna_effects = (
-            np.concatenate(parts) for parts in zip(*self._draws, strict=True)
-        )
-        return Posterior(
-            chains=np.array([index], dtype=np.int32),
-            trace=self._trace[None],
-            group_counts=np.array([[len(draw[0]) for draw in self._draws]], dtype=np.int32),
-            effects=effects.astype(np.float32),
-            shifts=shifts.astype(np.float32),
+        return Draw(
+            effects=state.effect[slots].astype(np.float32),
+            shifts=state.shift[slots].astype(np.float32),
             gene_counts=gene_counts,
             mirna_counts=mirna_counts,
             genes=genes,
             mirnas=mirnas.astype(np.int32),
-            mirna_effects=mirna_effects.astype(np.float32),
+            mirna_effects=state.mirna_effect[mirnas].astype(np.float32),
+            potencies=state.potency[mirnas].astype(np.float32),
+        )
+
+    def posterior(self, index: int) -> Posterior:
+        draws = Draw(*map(np.concatenate, zip(*self._draws, strict=True)))
+        return Posterior(
+            chains=np.array([index], dtype=np.int32),
+            trace=self._trace[None],
+            group_counts=np.array([[len(draw.effects) for draw in self._draws]], dtype=np.int32),
+            **draws._asdict(),
+            faint=self.model.faint,
         )
 
 

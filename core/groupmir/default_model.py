@@ -1,6 +1,6 @@
 """The default model: its priors, each gene's evidence, and the updates of its parameters.
 
-After `calibration`, x_i / σ_i = −κ_i Σ_k u_ik s_k Σ_j v_jk y_j + standard normal noise.
+After `calibration`, x_i / σ_i = −κ_i Σ_k u_ik s_k Σ_j v_jk ρ_j y_j + standard normal noise.
 Everything here works from cross-products, so a sweep costs the same for 5 samples as for 500.
 """
 
@@ -28,7 +28,7 @@ NO_SITE = -7.0
 EXPECTED_GROUPS = 5.0
 #: θ is normal: about 40% of a miRNA's predicted targets are expected to respond.
 OPENNESS_MEAN, OPENNESS_SD = -0.3, 1.0
-# A group's shift is s |Σ_j y_j|: how far it moves a member, in standard errors. Log shifts are
+# A group's shift is s |Σ_j ρ_j y_j|: how far it moves a member, in standard errors. Log shifts are
 # normal around a typical one, which is half-normal above a floor that keeps groups detectable.
 SHIFT_SD = 0.4
 TYPICAL_SHIFT_FLOOR = math.log(0.6)
@@ -124,9 +124,9 @@ def default_evidence(model: Model, state: State, slot: int) -> None:
     for gene in range(len(out)):
         out[gene] *= -sensitivity[gene] * sensitivity[gene]
     for mirna in mirnas_of(state, slot):
-        cross = model.cross[mirna]
+        cross, own_effect = model.cross[mirna], effect * state.potency[mirna]
         for gene in range(len(out)):
-            out[gene] += effect * sensitivity[gene] * scale[gene] * cross[gene]
+            out[gene] += own_effect * sensitivity[gene] * scale[gene] * cross[gene]
 
 
 @inplace_kernel
@@ -140,8 +140,10 @@ def measure_repression(model: Model, state: State) -> None:
             sum_overlaps(model, state, slot, 0.0)
             for gene in genes_of(state, slot):
                 state.size[gene] += state.log_odds[gene]
-                for mirna in mirnas_of(state, slot):
-                    state.fit[gene] += state.effect[slot] * model.cross[mirna, gene]
+            for mirna in mirnas_of(state, slot):
+                own_effect = state.effect[slot] * state.potency[mirna]
+                for gene in genes_of(state, slot):
+                    state.fit[gene] += own_effect * model.cross[mirna, gene]
 
 
 @inplace_kernel

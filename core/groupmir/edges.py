@@ -17,8 +17,8 @@ class EdgeEstimates(NamedTuple):
     gene: NDArray[np.int64]
     probability: Floats
     error: Floats  # the standard error of `probability`, from its spread between half-chains
-    effect: Floats  # the mean of r_j + Σ s_k over the draws in which the pair shares a group
-    shift: Floats  # the mean over all draws of the summed shifts of the groups it shares
+    effect: Floats  # the mean of r_j + ρ_j Σ s_k over the draws in which the pair shares a group
+    weight: Floats  # the mean over all draws of its groups' summed shifts, but at least 1, or of 0
 
 
 def estimate_edges(posterior: Posterior, mirnas: int, genes: int) -> EdgeEstimates:
@@ -31,6 +31,8 @@ def estimate_edges(posterior: Posterior, mirnas: int, genes: int) -> EdgeEstimat
     group_of_entry = np.repeat(np.arange(len(posterior.effects)), posterior.mirna_counts)
     order = np.argsort(posterior.mirnas, kind="stable")
     starts = np.searchsorted(posterior.mirnas[order], np.arange(mirnas + 1))
+    # Sparse products drop zeros, and the published model has no shifts.
+    shifts = np.maximum(posterior.shifts, 1e-30, dtype=np.float64)
     nothing = np.zeros(0, dtype=np.int64)
     parts = [EdgeEstimates(nothing, nothing, *np.zeros((4, 0)))]
     for mirna in np.flatnonzero(np.diff(starts)):
@@ -38,15 +40,18 @@ def estimate_edges(posterior: Posterior, mirnas: int, genes: int) -> EdgeEstimat
         groups = group_of_entry[entries]
         in_draw, targets = posterior.draw_of_group[groups], members[groups]
         by_draw = csr_array(
-            (np.ones(len(groups)), (in_draw, np.arange(len(groups)))), shape=(draws, len(groups))
+            (shifts[groups], (in_draw, np.arange(len(groups)))), shape=(draws, len(groups))
         )
         held = by_draw @ targets  # draws × genes
+        held.data[:] = np.maximum(held.data, 1)
+        weight = held.sum(axis=0) / draws
         held.data[:] = 1
         counts = held.sum(axis=0)
         found = np.flatnonzero(counts)
         own_effect = np.zeros(draws)
         own_effect[in_draw] = posterior.mirna_effects[entries]
-        effect = posterior.effects[groups].astype(np.float64) @ targets + own_effect @ held
+        potencies = posterior.potencies[entries].astype(np.float64)
+        effect = posterior.effects[groups] * potencies @ targets + own_effect @ held
         spread = (averaging @ held).toarray()[:, found].std(axis=0)
         parts.append(
             EdgeEstimates(
@@ -55,7 +60,7 @@ def estimate_edges(posterior: Posterior, mirnas: int, genes: int) -> EdgeEstimat
                 probability=counts[found] / draws,
                 error=spread / np.sqrt(max(halves - 1, 1)),
                 effect=effect[found] / counts[found],
-                shift=(posterior.shifts[groups].astype(np.float64) @ targets)[found] / draws,
+                weight=weight[found],
             )
         )
     return EdgeEstimates(*map(np.concatenate, zip(*parts, strict=True)))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from numpy.random import Generator
 
 from motifmir.groupmir.collapsed import Slots
+from motifmir.groupmir.default_model import OPENNESS_MEAN
 from motifmir.groupmir.numerics import (
     Integers,
     draw_below,
@@ -35,7 +36,7 @@ from motifmir.groupmir.state import (
 from motifmir.jit import inplace_kernel
 
 # The spread of log effect and of openness: at a birth, in a split or a merge, and in a trade.
-BIRTH_SD = (0.7, 1.5)
+PAPER_BIRTH_SD, DEFAULT_BIRTH_SD = (0.7, 1.5), (0.45, 1.1)
 JITTER_SD = (0.25, 0.8)
 TRADE_SD = (0.1, 0.5)
 # The ways to split: the chance that a miRNA goes to both halves rather than to one. One more way
@@ -82,7 +83,14 @@ def birth_centre(model: Model, state: State, slot: int) -> tuple[float, float]:
     if model.published:  # groups of about the square root of the genes
         mean_effect = state.scalars[EFFECT_SHAPE] * state.scalars[EFFECT_SCALE]
         return math.log(mean_effect), -math.log(model.weights.shape[1]) / 2
-    return state.scalars[TYPICAL_SHIFT] - math.log(overlap(model, state, slot, slot)) / 2, 0.0
+    return state.scalars[TYPICAL_SHIFT] - math.log(
+        overlap(model, state, slot, slot)
+    ) / 2, OPENNESS_MEAN
+
+
+@inplace_kernel
+def birth_sd(model: Model) -> tuple[float, float]:
+    return PAPER_BIRTH_SD if model.published else DEFAULT_BIRTH_SD
 
 
 @inplace_kernel
@@ -98,7 +106,7 @@ def log_birth_density(model: Model, state: State, slot: int) -> float:
                     chance *= partner / (1 - partner)
             total += chance / len(proposals.partner)
     centre = birth_centre(model, state, slot)
-    return math.log(total) + log_parameter_density(state, slot, centre, BIRTH_SD)
+    return math.log(total) + log_parameter_density(state, slot, centre, birth_sd(model))
 
 
 @inplace_kernel
@@ -113,7 +121,7 @@ def propose_birth(model: Model, state: State, live: Integers, rng: Generator) ->
     for mirna, chance in enumerate(model.proposals.partner[kind, anchor]):
         if chance and rng.random() < chance:
             add_mirna(state, slot, mirna)
-    draw_parameters(state, slot, birth_centre(model, state, slot), BIRTH_SD, rng)
+    draw_parameters(state, slot, birth_centre(model, state, slot), birth_sd(model), rng)
     log_ratio = -math.log(len(live) + 1) - log_birth_density(model, state, slot)
     return Exchange((NO_SLOT, NO_SLOT), (slot, NO_SLOT), log_ratio)
 

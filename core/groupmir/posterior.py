@@ -1,7 +1,7 @@
 """The draws of a run, stored compactly. Every summary is computed from these alone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -28,11 +28,17 @@ class Posterior:
     genes: Indices  # rows of the cohort
     mirnas: Indices
     mirna_effects: NDArray[np.float32]  # r_j, beside `mirnas`; 0 in the default model
+    potencies: NDArray[np.float32]  # ρ_j, beside `mirnas`; 1 in the published model
+    # Each candidate's probability of working without a group: the same for every chain, and empty
+    # in the published model.
+    faint: NDArray[np.float32]
 
     @classmethod
     def join(cls, parts: Sequence["Posterior"]) -> "Posterior":
         """The chains of all the parts, in the order given."""
-        return cls(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(cls)))
+        of_chains = [f.name for f in fields(cls) if f.name != "faint"]
+        joined = {name: np.concatenate([getattr(p, name) for p in parts]) for name in of_chains}
+        return replace(parts[0], **joined)
 
     @property
     def draw_count(self) -> int:
@@ -46,11 +52,13 @@ class Posterior:
         """Groups × genes, 1 for a member."""
         return _incidence(self.gene_counts, self.genes, genes)
 
-    def mirna_matrix(self, mirnas: int) -> csr_array:
-        return _incidence(self.mirna_counts, self.mirnas, mirnas)
+    def mirna_matrix(self, mirnas: int, values: NDArray[np.float32] | None = None) -> csr_array:
+        return _incidence(self.mirna_counts, self.mirnas, mirnas, values)
 
 
-def _incidence(counts: Indices, members: Indices, size: int) -> csr_array:
+def _incidence(
+    counts: Indices, members: Indices, size: int, values: NDArray[np.float32] | None = None
+) -> csr_array:
     starts = np.concatenate([[0], np.cumsum(counts)]).astype(np.int32)
-    ones = np.ones(len(members), dtype=np.int8)
-    return csr_array((ones, members, starts), shape=(len(counts), size))
+    entries = np.ones(len(members), dtype=np.int8) if values is None else values
+    return csr_array((entries, members, starts), shape=(len(counts), size))

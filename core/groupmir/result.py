@@ -15,11 +15,10 @@ from motifmir.groupmir.matching import ConsensusGroup, consensus_groups
 from motifmir.groupmir.numerics import Floats
 from motifmir.groupmir.posterior import Posterior
 from motifmir.groupmir.sweep import TRACE
+from motifmir.report.wording import counted
 
 #: The probability at which a group or an edge is reported as found.
 CONFIDENT = 0.9
-#: The repression credited to any candidate: half of the least that groups typically show.
-UNSEEN_SHIFT = 0.3
 MIN_LISTED_EDGE = 0.01
 MIN_LISTED_MEMBER = 0.05
 
@@ -59,11 +58,10 @@ class GroupMirResult:
         prior_score = _look_up(pairs, candidates, cohort.pair_score, np.nan)
         score = probability
         if self.record["settings"]["model"] != "paper":
-            strength = _look_up(
-                pairs, candidates, site_strengths(cohort.pair_score), LEAST_STRENGTH
-            )
-            shift = _look_up(pairs, sampled, seen.shift, 0.0)
-            score = strength * (UNSEEN_SHIFT * np.isfinite(prior_score) + shift)
+            strength = site_strengths(cohort.pair_score)
+            faint = _look_up(pairs, candidates, self.posterior.faint, 0.0)
+            weight = _look_up(pairs, sampled, seen.weight, 0.0) + (1 - probability) * faint
+            score = _look_up(pairs, candidates, strength, LEAST_STRENGTH) * weight
         order = np.lexsort((-prior_score, -score))
         mirna, gene = np.divmod(pairs[order], width)
         return pd.DataFrame(
@@ -155,7 +153,7 @@ class GroupMirResult:
         edges = int((self.edge_estimates.probability >= CONFIDENT).sum())
         if len(groups):
             lines = [
-                f"Found {_count(len(groups), 'group')} and {_count(edges, 'pair')} "
+                f"Found {counted(len(groups), 'group')} and {counted(edges, 'pair')} "
                 f"at probability {CONFIDENT} or more."
             ]
         else:
@@ -165,9 +163,9 @@ class GroupMirResult:
             ]
         convergence = self.record["convergence"]
         figures = f"error of edge probabilities {convergence['edge_error']:.3f}"
-        if all(rhats := list(convergence["rhat"].values())):
-            figures = f"R-hat {max(rhats):.2f}, {figures}"
-        sweeps = _count(self.record["iterations"], "sweep")
+        if rhat := convergence["judged_rhat"]:  # an infinite one is saved as null
+            figures = f"R-hat {rhat:.2f}, {figures}"
+        sweeps = counted(self.record["iterations"], "sweep")
         if not convergence["converged"]:
             lines.append(
                 f"The chains do NOT agree after {sweeps} ({figures}): do not rely on these "
@@ -186,14 +184,10 @@ def _core(shares: Floats, group: ConsensusGroup) -> NDArray[np.bool_]:
 
 
 def _look_up(
-    wanted: NDArray[np.int64], keys: NDArray[np.int64], values: Floats, missing: float
+    wanted: NDArray[np.int64], keys: NDArray[np.int64], values: NDArray[Any], missing: float
 ) -> Floats:
     return pd.Series(values, keys).reindex(wanted, fill_value=missing).to_numpy(dtype=np.float64)
 
 
 def _table(rows: list[Any], kinds: dict[str, type]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=list(kinds)).astype(kinds)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from motifmir.cohort.records import Cohort
 from motifmir.formats.folder import run_record
 from motifmir.groupmir.chain import Chain
-from motifmir.groupmir.convergence import judge_convergence
+from motifmir.groupmir.convergence import is_hopeless, judge_convergence
 from motifmir.groupmir.models import default_model, paper_model
 from motifmir.groupmir.posterior import Posterior
 from motifmir.groupmir.result import GroupMirResult
@@ -26,7 +26,7 @@ from motifmir.mcmc.settings import Sampling
 
 FIRST_BURN_IN = 250
 FIRST_KEPT = 750
-PILOT_SWEEPS = 75
+PILOT_BURN_IN, PILOT_KEPT = 60, 30
 
 
 def find_groups(
@@ -54,12 +54,12 @@ def find_groups(
         # Not of the seed, so that every seed samples the same posterior.
         pilot_rng = stream(0)
 
-        def pilot(model: Model, start: State | None) -> State:
+        def pilot(model: Model, start: State | None) -> tuple[State, Posterior]:
             chain = Chain(model, pilot_rng, start)
-            chain.plan(PILOT_SWEEPS, 0)
-            with progress_bar("Measuring the noise", PILOT_SWEEPS) as progress:
-                workers.advance([chain], [PILOT_SWEEPS], progress)
-            return chain.state
+            chain.plan(PILOT_BURN_IN, PILOT_KEPT)
+            with progress_bar("Measuring the noise", chain.left) as progress:
+                workers.advance([chain], [chain.left], progress)
+            return chain.state, chain.posterior(0)
 
         if settings.published:
             model = paper_model(cohort, settings)
@@ -68,7 +68,9 @@ def find_groups(
         first = _first_round(settings, sampling)
         for posterior, lengths in _sample(model, first, sampling, workers, executor, checkpoint):
             result = summarise(cohort, posterior, record | lengths)
-            if result.record["convergence"]["converged"]:
+            # On real cohorts the published model's chains never meet, and its sweeps are slow.
+            given_up = settings.published and is_hopeless(result.edge_estimates)
+            if result.record["convergence"]["converged"] or given_up:
                 break
         return result
 

@@ -12,20 +12,19 @@ from numpy.random import Generator
 
 from motifmir.groupmir.borrowing import borrow
 from motifmir.groupmir.collapsed import draw_genes, weigh
-from motifmir.groupmir.default_model import NO_SITE, log_repression_gain, measure_repression
-from motifmir.groupmir.numerics import Floats, Indices, Integers, sum_softplus
-from motifmir.groupmir.state import NOISE_PRECISION, SENSITIVITY_SD, Model, State, set_active
+from motifmir.groupmir.column_fit import ColumnFitter
+from motifmir.groupmir.default_model import log_repression_gain, measure_repression
+from motifmir.groupmir.numerics import Indices, sum_softplus
+from motifmir.groupmir.potencies import log_potency_density
+from motifmir.groupmir.state import SENSITIVITY_SD, Model, State, set_active
 from motifmir.jit import inplace_kernel
 
 #: The least s |Σ y_j| / σ of a group that can get stuck. Weaker ones mix well.
 STRONG_SHIFT = 2.0
-REBUILDS, MAX_REBUILT = 4, 5
+REBUILDS, MAX_REBUILT = 6, 5
 FRESH_STARTS = 6
 FRESH_GENES = 8
 POLISHES = 3
-MAX_MIRNAS = 12
-#: What a gene without a site counts against a miRNA; less than in the model, as guides are impure.
-STRAY_GENE_COST = 3.0
 #: `weigh` gives a density at the best parameters; this is the log volume around them.
 LOG_VOLUME = -2.5
 
@@ -48,11 +47,11 @@ def _put_in(model: Model, state: State, slot: int) -> None:
 
 
 @inplace_kernel
-def _sensitivity_correction(whole_model: Model, whole_state: State) -> float:
-    """The log likelihood with the sensitivities integrated out, less that at their values."""
+def _parameter_correction(whole_model: Model, whole_state: State) -> float:
+    """What `weigh` leaves out: the potencies' prior, and integrating over the sensitivities."""
     model, state = borrow(whole_model), borrow(whole_state)
     measure_repression(model, state)
-    total = log_repression_gain(state, state.scalars[SENSITIVITY_SD])
+    total = log_repression_gain(state, state.scalars[SENSITIVITY_SD]) + log_potency_density(state)
     for gene, sensitivity in enumerate(state.sensitivity):
         fit = state.gene_scale[gene] * state.fit[gene]
         total -= sensitivity * (fit - sensitivity * state.size[gene] / 2)
@@ -62,60 +61,73 @@ def _sensitivity_correction(whole_model: Model, whole_state: State) -> float:
 class Search:
     def __init__(self, model: Model, state: State, rng: Generator) -> None:
         self.model, self.state, self.rng = model, state, rng
-        self.floor = model.weights.min(axis=1) if model.published else NO_SITE
-        listed = (self.floor < model.weights.T).sum(axis=0)
-        self.rarity = -np.log(np.maximum(listed, 1) / model.weights.shape[1])
+        self.columns = ColumnFitter(model, state)
 
     def step(self) -> None:
-        state = self.state
-        if (~state.active).sum() < 2 * MAX_REBUILT:
-            return
         for _ in range(REBUILDS):
-            if strong := [slot for slot in self._active() if self._is_strong(slot)]:
-                self._rebuild(strong[self.rng.integers(len(strong))], strong)
-        if (~state.active).sum() > FRESH_STARTS + 1:
-            for mirna in self.rng.choice(
-                len(self.rarity), FRESH_STARTS, p=self.model.proposals.anchor
-            ):
-                self._build(self._most_repressed(mirna), [])
+            strong = [slot for slot in self.columns.active() if self._is_strong(slot)]
+            if strong and self._has_room():
+                self._rebuild(self._tangle(strong))
+        anchor = self.model.proposals.anchor
+        for mirna in self.rng.choice(len(anchor), FRESH_STARTS, p=anchor):
+            if self._has_room():
+                self._build(self.columns.most_repressed(mirna, FRESH_GENES), [])
 
-    def _active(self) -> list[int]:
-        return np.flatnonzero(self.state.active).tolist()
-
-    def _genes(self, slot: int) -> Indices:
-        return self.state.genes[slot, : self.state.gene_count[slot]]
-
-    def _mirnas(self, slot: int) -> Integers:
-        return self.state.mirnas[slot, : self.state.mirna_count[slot]]
-
-    @property
-    def _precision(self) -> float:
-        return self.state.scalars[NOISE_PRECISION] if self.model.published else 1.0
+    def _has_room(self) -> bool:
+        return bool((~self.state.active).sum() > MAX_REBUILT + 3)
 
     def _is_strong(self, slot: int) -> bool:
-        profile = self.state.effect[slot] * self.model.mirna[self._mirnas(slot)].sum(axis=0)
-        return len(self._genes(slot)) > 0 and self._precision * profile @ profile > STRONG_SHIFT**2
+        return self.state.gene_count[slot] > 0 and self.columns.shift(slot) > STRONG_SHIFT
 
-    def _rebuild(self, chosen: int, strong: list[int]) -> None:
-        model, state = self.model, self.state
-        old, covered = [chosen], np.zeros(len(state.tail), dtype=bool)
-        covered[self._genes(chosen)] = True
-        mirnas = set(self._mirnas(chosen).tolist())
-        for slot in self.rng.permutation(strong).tolist() * 2:
-            genes = self._genes(slot)
-            related = (len(mirnas.intersection(self._mirnas(slot))) / state.mirna_count[slot]) ** 2
-            if slot not in old and max(covered[genes].mean(), related) > self.rng.uniform(0.1, 0.8):
-                old.append(slot)
+    def _tangle(self, strong: list[int]) -> list[int]:
+        """A random column, and some that share genes or miRNAs with it."""
+        chosen, *others = self.rng.permutation(strong).tolist()
+        slots, covered = [chosen], np.zeros(len(self.state.tail), dtype=bool)
+        covered[self.columns.genes(chosen)] = True
+        mirnas = set(self.columns.mirnas(chosen).tolist())
+        for slot in others * 2:
+            genes, own = self.columns.genes(slot), self.columns.mirnas(slot).tolist()
+            related = max(covered[genes].mean(), (len(mirnas.intersection(own)) / len(own)) ** 2)
+            if slot not in slots and related > self.rng.uniform(0.1, 0.8):
+                slots.append(slot)
                 covered[genes] = True
-        old = old[:MAX_REBUILT]
-        before, sensitivity = self._take_out(old), state.sensitivity.copy()
-        state.sensitivity[covered] = 1  # they have adapted to the old arrangement
-        built = (self._build(self._genes(slot), old) for slot in self.rng.permutation(old))
-        new = [slot for slot in built if slot is not None]
+        return slots[:MAX_REBUILT]
+
+    def _rebuild(self, old: list[int]) -> None:
+        state = self.state
+        before = self._take_out(old)
+        sensitivity, potency = state.sensitivity.copy(), state.potency.copy()
+        for slot in old:
+            state.sensitivity[self.columns.genes(slot)] = 1  # they have adapted to this arrangement
+        new = self._build_together(self._guides(old), old)
         if self._take_out(new) <= before:
-            new, state.sensitivity[:] = old, sensitivity
+            new, state.sensitivity[:], state.potency[:] = old, sensitivity, potency
         for slot in new:
-            _put_in(model, state, slot)
+            _put_in(self.model, state, slot)
+
+    def _guides(self, slots: list[int]) -> list[Indices]:
+        """The commonest sets of genes that are in just the same ones of these columns.
+
+        The first may be two groups taken for one, so half of the time it is halved.
+        """
+        kind = np.zeros(len(self.state.tail), dtype=np.int64)
+        for place, slot in enumerate(slots):
+            kind[self.columns.genes(slot)] += 1 << place
+        sizes = np.bincount(kind)[1:]
+        ranked = np.argsort(-sizes * self.rng.uniform(0.5, 1, len(sizes)))[: len(slots) + 1]
+        guides = [np.flatnonzero(kind == code + 1).astype(np.int32) for code in ranked]
+        if self.rng.random() < 0.5:
+            guides[:1] = self._halves(guides[0])
+        return [guide for guide in guides if len(guide)]
+
+    def _halves(self, genes: Indices) -> list[Indices]:
+        """Either side of the genes' main direction of difference, found by power iteration."""
+        pulls = self.columns.pulls(genes)
+        pulls -= pulls.mean(axis=1, keepdims=True)
+        side = self.rng.standard_normal(len(genes))
+        for _ in range(3):
+            side = np.sign(pulls @ side @ pulls)
+        return [genes[side > 0], genes[side <= 0]]
 
     def _take_out(self, slots: list[int]) -> float:
         """Deactivate columns, and return roughly the log posterior mass of their arrangement.
@@ -124,7 +136,7 @@ class Search:
         """
         total = LOG_VOLUME * len(slots)
         if not self.model.published:
-            total += _sensitivity_correction(self.model, self.state)
+            total += _parameter_correction(self.model, self.state)
         for slot in slots:
             total -= self._weigh_genes(slot)[1]
             _put_in(self.model, self.state, slot)
@@ -133,101 +145,49 @@ class Search:
     def _weigh_genes(self, slot: int) -> tuple[float, float]:
         """Deactivate a column; return its log weight and the log probability of its genes."""
         weight, log_odds = _take_and_weigh(self.model, self.state, slot), self.state.log_odds
-        return weight, log_odds[self._genes(slot)].sum() - sum_softplus(log_odds, self.state.tail)
+        joined = log_odds[self.columns.genes(slot)].sum()
+        return weight, joined - sum_softplus(log_odds, self.state.tail)
+
+    def _build_together(self, guides: list[Indices], reserved: list[int]) -> list[int]:
+        """Add columns for the guides that are worth one; return their slots.
+
+        A column built alone takes its neighbours' genes too, and shrinks to the miRNAs that they
+        have in common. So the first few are put in before any of them chooses its genes.
+        """
+        state, first, slots = self.state, self.rng.integers(len(guides)) + 1, []
+        for guide in guides[:first]:
+            if self.columns.fit(slot := self._free_slot(reserved), guide, self.rng):
+                state.genes[slot, : len(guide)], state.gene_count[slot] = guide, len(guide)
+                _put_in(self.model, state, slot)
+                slots.append(slot)
+        for _ in range(POLISHES):
+            for slot in slots:
+                _take_and_weigh(self.model, state, slot)
+                if self._refill(slot, self.columns.genes(slot)) > 0:
+                    _put_in(self.model, state, slot)
+            slots = [slot for slot in slots if state.active[slot]]
+        later = (self._build(guide, reserved) for guide in guides[first:])
+        return slots + [slot for slot in later if slot is not None]
 
     def _build(self, guide: Indices, reserved: list[int]) -> int | None:
         """Add a column with genes like `guide`, if it is worth it; return its slot."""
-        model, state = self.model, self.state
-        slot = next(int(free) for free in np.flatnonzero(~state.active) if free not in reserved)
-        weight = -math.inf
+        slot, weight = self._free_slot(reserved), -math.inf
         for _ in range(POLISHES):
-            if len(guide) == 0 or not self._fit(slot, guide):
-                return None
-            before, weight = weight, _take_and_weigh(model, state, slot) + LOG_VOLUME
-            allowed = _fill(model, state, slot, self.rng)
-            guide = self._genes(slot)
-            if abs(weight - before) < 1:
+            before, weight = weight, self._refill(slot, guide)
+            guide = self.columns.genes(slot)
+            if weight == -math.inf or abs(weight - before) < 1:
                 break
-        if weight <= 0 or not allowed:
+        if weight <= 0:
             return None
-        _put_in(model, state, slot)
+        _put_in(self.model, self.state, slot)
         return slot
 
-    def _pull(self, genes: Indices) -> Floats:
-        """Minus the inner product of each miRNA's profile with the genes' summed residuals."""
-        model, state = self.model, self.state
-        if model.published:
-            return -model.mirna @ state.residual[:, genes].sum(axis=1)
-        wanted = np.zeros(len(state.tail))
-        wanted[genes] = state.sensitivity[genes]
-        total = model.cross[:, genes] @ state.gene_scale[genes]
-        for slot in self._active():
-            if common := wanted[self._genes(slot)].sum():
-                total -= common * state.effect[slot] * model.gram[self._mirnas(slot)].sum(axis=0)
-        return total
+    def _refill(self, slot: int, guide: Indices) -> float:
+        """Fit an inactive column to `guide` and draw its genes; return its log posterior odds."""
+        if len(guide) == 0 or not self.columns.fit(slot, guide, self.rng):
+            return -math.inf
+        weight = _take_and_weigh(self.model, self.state, slot) + LOG_VOLUME
+        return weight if _fill(self.model, self.state, slot, self.rng) else min(weight, 0.0)
 
-    def _most_repressed(self, mirna: int) -> Indices:
-        """The targets whose residuals most oppose a miRNA's profile."""
-        model, state, weights = self.model, self.state, self.model.weights[mirna]
-        if model.published:
-            pull = -model.mirna[mirna] @ state.residual
-        else:
-            pull = model.cross[mirna] * state.gene_scale
-            for slot in self._active():
-                genes = self._genes(slot)
-                explained = state.effect[slot] * model.gram[mirna, self._mirnas(slot)].sum()
-                pull[genes] -= explained * state.sensitivity[genes]
-        targets = np.flatnonzero((weights > weights.min()) | (weights == weights.max()))
-        return targets[np.argsort(-pull[targets], kind="stable")[:FRESH_GENES]].astype(np.int32)
-
-    def _fit(self, slot: int, genes: Indices) -> bool:
-        """Give a slot the miRNAs, effect and openness that suit these genes, if any do."""
-        model, state, count = self.model, self.state, len(genes)
-        mirna_count, gene_count = model.weights.shape
-        pull = self._pull(genes)
-        weights = model.weights[:, genes]
-        listed = (self.floor < weights.T).sum(axis=0)
-        if model.published:
-            support = weights.sum(axis=1) - math.log1p((gene_count + mirna_count) / count)
-        else:
-            support = listed * self.rarity - (count - listed) * STRAY_GENE_COST
-            support -= math.log(mirna_count)
-        common = np.argsort(-support, kind="stable")[:MAX_MIRNAS]
-        common = common[listed[common] >= self.rng.uniform(0.7, 1) * listed.max()]
-        _, mirnas = max(
-            (
-                self._climb(start, pull, support, self._precision / count)
-                for start in (common, common[:1])
-            ),
-            key=lambda climbed: climbed[0],
-        )
-        if len(mirnas) == 0 or pull[mirnas].sum() <= 0:
-            return False
-        state.mirnas[slot, : len(mirnas)], state.mirna_count[slot] = mirnas, len(mirnas)
-        state.effect[slot] = pull[mirnas].sum() / (count * model.gram[np.ix_(mirnas, mirnas)].sum())
-        eligible = gene_count + mirna_count
-        if not model.published:
-            eligible = (model.weights[mirnas] > NO_SITE).all(axis=0).sum()
-        state.openness[slot] = math.log(count / max(eligible - count, count / 8))
-        return True
-
-    def _climb(
-        self, start: Integers, pull: Floats, support: Floats, precision: float
-    ) -> tuple[float, Integers]:
-        """Add or drop one miRNA at a time while support plus the best log likelihood rises."""
-        gram, inside = self.model.gram, np.zeros(len(pull), dtype=bool)
-        inside[start] = True
-        best = -math.inf
-        for _ in range(2 * MAX_MIRNAS):
-            sign, shared = 1 - 2 * inside, gram[inside].sum(axis=0)
-            fit, size, prior = pull @ inside, shared @ inside, support @ inside
-            best = prior + precision * max(float(fit), 0.0) ** 2 / (2 * size)
-            sizes = np.maximum(size + 2 * sign * shared + gram.diagonal(), 1e-9)
-            after = (
-                prior + sign * support + precision * (fit + sign * pull).clip(0) ** 2 / (2 * sizes)
-            )
-            after[inside & (inside.sum() == 1)] = -math.inf
-            if after.max() <= best:
-                break
-            inside[after.argmax()] ^= True
-        return best, np.flatnonzero(inside)
+    def _free_slot(self, reserved: list[int]) -> int:
+        return next(s for s in np.flatnonzero(~self.state.active).tolist() if s not in reserved)

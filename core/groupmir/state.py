@@ -52,6 +52,7 @@ class Model(NamedTuple):
     family: Indices = np.zeros(0, np.int32)  # of each miRNA
     family_size: Indices = np.zeros(0, np.int32)
     doubt: Floats = np.zeros(0)  # the extra evidence asked of each miRNA
+    faint: NDArray[np.float32] = np.zeros(0, np.float32)  # for the `Posterior`; no kernel reads it
     min_genes: int = 0
     fixed_alpha: float = 0.0  # 0 when α is learned
 
@@ -73,8 +74,10 @@ class State(NamedTuple):
     # The default model.
     gene_scale: Floats  # 1/σ_i
     sensitivity: Floats  # κ_i
-    shift: Floats  # s_k |Σ_j y_j|, as of the last sweep
+    potency: Floats  # ρ_j; always 1 in the published model
+    shift: Floats  # s_k |Σ_j ρ_j y_j|, as of the last sweep
     # Room to work in.
+    company: Indices
     slots: Integers
     potential: Floats
     log_odds: Floats
@@ -111,7 +114,9 @@ def empty_state(model: Model, columns: int = MAX_COLUMNS) -> State:
         residual=model.mrna.copy(),
         gene_scale=np.ones(genes),
         sensitivity=np.ones(genes),
+        potency=np.ones(mirnas),
         shift=np.zeros(columns),
+        company=np.zeros(mirnas, np.int32),
         slots=np.zeros(columns, np.int64),
         potential=np.zeros(genes),
         log_odds=np.zeros(genes),
@@ -213,9 +218,9 @@ def set_active(model: Model, state: State, slot: int, active: bool) -> None:
 
 @inplace_kernel
 def overlap(model: Model, state: State, slot: int, other: int) -> float:
-    """The inner product of two columns' summed miRNA profiles."""
+    """The inner product of two columns' summed miRNA profiles, each times its potency."""
     total = 0.0
     for mirna in mirnas_of(state, slot):
         for second in mirnas_of(state, other):
-            total += model.gram[mirna, second]
+            total += model.gram[mirna, second] * state.potency[mirna] * state.potency[second]
     return total

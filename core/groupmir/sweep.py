@@ -29,13 +29,8 @@ from motifmir.groupmir.paper_model import (
     update_effects,
     update_paper_parameters,
 )
-from motifmir.groupmir.state import (
-    Model,
-    State,
-    genes_of,
-    is_group,
-    shuffle_slots,
-)
+from motifmir.groupmir.potencies import log_potency_density, update_potencies
+from motifmir.groupmir.state import Model, State, genes_of, is_group, shuffle_slots
 from motifmir.jit import inline_kernel, inplace_kernel
 
 #: What a sweep records. The last two count the published model's Metropolis steps for s.
@@ -51,6 +46,8 @@ class Schedule(NamedTuple):
     revisions: int  # proposals for each group
     memberships: bool = True  # the published model's updates of Z and s
     parameters: bool = True
+    extra_revisions: int = 0  # however few the groups are
+    most_revisions: int = 1000
 
 
 @inline_kernel
@@ -60,8 +57,11 @@ def move_groups(model: Model, state: State, schedule: Schedule, rng: Generator) 
     step, steps = 0, jumps + 1
     while step < steps:
         live = state.slots[: shuffle_slots(state, 1, rng)]
-        if step == jumps:
-            steps = jumps + schedule.revisions * len(live)
+        if step == jumps and len(live):
+            wanted = schedule.revisions * len(live) + schedule.extra_revisions
+            steps = jumps + min(wanted, schedule.most_revisions)
+        elif step == jumps:
+            break
         grows = rng.random() < 0.5
         if step < schedule.births:
             move = (
@@ -89,7 +89,7 @@ def move_groups(model: Model, state: State, schedule: Schedule, rng: Generator) 
 @inplace_kernel
 def default_log_posterior(model: Model, state: State) -> float:
     """Up to a constant, with the genes' sensitivities integrated out."""
-    total = default_parameter_density(model, state)
+    total = default_parameter_density(model, state) + log_potency_density(state)
     for slot in range(len(state.active)):
         if state.active[slot]:
             sum_potentials(model, state, slot, state.openness[slot])
@@ -122,6 +122,8 @@ def run_sweeps(
                 update_paper_parameters(model, state, rng)
             record[0] = paper_log_posterior(model, state)
         else:
+            if schedule.parameters:
+                update_potencies(model, state, rng)
             measure_repression(model, state)
             if schedule.parameters:
                 update_default_parameters(model, state, rng)

@@ -94,9 +94,9 @@ def _agreement(result: GroupMirResult) -> Check:
         result.record["convergence"],
         counted(result.record["iterations"], "sweep"),
     )
-    rhats, chains = list(convergence["rhat"].values()), len(convergence["chains"])
+    chains = len(convergence["chains"])
     figures = (
-        f"After {sweeps}, R-hat is {decimal(max(rhats) if all(rhats) else None, 3)} (at most "
+        f"After {sweeps}, R-hat is {decimal(convergence['judged_rhat'], 3)} (at most "
         f"{MAX_RHAT} is wanted) and the error of pair probabilities is "
         f"{decimal(convergence['edge_error'], 3)} (at most {MAX_EDGE_ERROR})."
     )

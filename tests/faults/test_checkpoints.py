@@ -95,7 +95,8 @@ def test_a_run_of_many_rounds_may_stop_anywhere(tmp_path, monkeypatch, model, el
     """Each start gets only a few saves further, so the run ends only if they really continue."""
     monkeypatch.setattr(groupmir_run, "FIRST_BURN_IN", 20)
     monkeypatch.setattr(groupmir_run, "FIRST_KEPT", 8)
-    monkeypatch.setattr(groupmir_run, "PILOT_SWEEPS", 2)
+    monkeypatch.setattr(groupmir_run, "PILOT_BURN_IN", 1)
+    monkeypatch.setattr(groupmir_run, "PILOT_KEPT", 1)
     monkeypatch.setattr(convergence, "MAX_RHAT", 0)
     monkeypatch.setattr(checkpoint, "_WORK_PER_SAVE", 0)
     monkeypatch.setattr(remote, "SECONDS_PER_TRIP", 0)

@@ -22,6 +22,7 @@ LOG_EFFECTS = np.linspace(-5, 2.5, 26)
 EFFECT_SHAPE, EFFECT_SCALE, TYPICAL_SHIFT, PRECISION = 4.0, 0.2, 0.2, 1.3
 MIRNA_EFFECTS = np.array([0.5, -0.3])
 GENE_SCALES, SENSITIVITIES = np.array([0.8, 1.2, 1.1]), np.array([1.3, 0.7, 1.0])
+POTENCIES = np.array([1.3, 0.8, 1.1])
 
 
 def start(published):
@@ -34,6 +35,7 @@ def start(published):
     else:
         state.scalars[places.TYPICAL_SHIFT] = TYPICAL_SHIFT
         state.gene_scale[:], state.sensitivity[:] = GENE_SCALES, SENSITIVITIES
+        state.potency[:] = POTENCIES
     return model, state
 
 
@@ -46,7 +48,7 @@ def prior_rates(model, mirnas, genes):
         return rate * effects * stats.gamma.pdf(effects, EFFECT_SHAPE, scale=EFFECT_SCALE)
     rate = tiny.default_mirna_rate(mirnas) * math.exp(-model.doubt[mirnas].mean())
     rate *= tiny.default_gene_probability(model, mirnas, genes)
-    log_shifts = LOG_EFFECTS + np.log(np.linalg.norm(model.mirna[mirnas].sum(axis=0)))
+    log_shifts = LOG_EFFECTS + np.log(np.linalg.norm((mirnas * POTENCIES) @ model.mirna))
     density = stats.norm.pdf(log_shifts, TYPICAL_SHIFT, default.SHIFT_SD)
     return rate * tiny.default_allows(model, mirnas, genes) * density
 
@@ -56,7 +58,7 @@ def likelihood(model, coefficients):
     if model.published:
         repression = (coefficients + (coefficients > 0) * MIRNA_EFFECTS) @ model.mirna
         return np.exp(-PRECISION * np.sum((model.mrna.T + repression) ** 2, axis=(-2, -1)) / 2)
-    repression = SENSITIVITIES[:, None] * coefficients @ model.mirna
+    repression = SENSITIVITIES[:, None] * POTENCIES * coefficients @ model.mirna
     residuals = GENE_SCALES[:, None] * tiny.DEFAULT_MRNA + repression
     return np.exp(-np.sum(residuals**2, axis=(-2, -1)) / 2)
 
@@ -110,7 +112,7 @@ MOVES = {
     "births": Schedule(8, 0, 0, 0, memberships=False, parameters=False),
     "splits": Schedule(2, 40, 0, 0, memberships=False, parameters=False),
     "trades": Schedule(2, 0, 30, 0, memberships=False, parameters=False),
-    "revisions": Schedule(2, 0, 0, 20, memberships=False, parameters=False),
+    "revisions": Schedule(2, 0, 0, 9, False, False, extra_revisions=6, most_revisions=20),
 }
 PUBLISHED_SWEEP = Schedule(0, 0, 0, 0, parameters=False)
 

@@ -10,6 +10,7 @@ from scipy import special
 from motifmir.groupmir import default_model as default
 from motifmir.groupmir import state as places
 from motifmir.groupmir.buffet import Buffet
+from motifmir.groupmir.potencies import POTENCY_SD
 from motifmir.groupmir.state import empty_state
 from motifmir.groupmir.sweep import Schedule
 from tests.groupmir import tiny
@@ -51,8 +52,9 @@ def paper_step(model, state, schedule, rng):
     return paper_statistics(tiny.columns_of(state), scalars, state.mirna_effect, state.baseline)
 
 
-def default_statistics(columns, scalars, scales, sensitivities):
-    return [*column_statistics(*columns), *scalars, *scales, *(sensitivities - 1) ** 2]
+def default_statistics(columns, scalars, scales, sensitivities, potencies):
+    spreads = *(sensitivities - 1) ** 2, *np.log(potencies) ** 2
+    return [*column_statistics(*columns), *scalars, *scales, *spreads, *potencies]
 
 
 def default_forward(model, rng):
@@ -77,18 +79,21 @@ def default_forward(model, rng):
         else:
             break
     shifts = rng.lognormal(typical, default.SHIFT_SD, len(mirnas))
-    spread = rng.uniform(0, default.MAX_SENSITIVITY_SD)
+    spread, potencies = rng.uniform(0, default.MAX_SENSITIVITY_SD), rng.lognormal(0, POTENCY_SD, 3)
     return default_statistics(
-        (mirnas, genes, shifts / np.linalg.norm(mirnas @ model.mirna, axis=1)),
+        (mirnas, genes, shifts / np.linalg.norm(mirnas * potencies @ model.mirna, axis=1)),
         [alpha, typical, spread],
         np.sqrt(rng.chisquare(model.noise_dof, 3) / model.noise_dof),
         rng.normal(1, spread, 3),
+        potencies,
     )
 
 
 def default_step(model, state, schedule, rng):
     mirnas, genes, effects = tiny.columns_of(state)
-    repression = state.sensitivity[:, None] * (genes.T * effects @ mirnas @ model.mirna)
+    repression = state.sensitivity[:, None] * (
+        genes.T * effects @ mirnas * state.potency @ model.mirna
+    )
     mrna = (rng.standard_normal((3, 3)) - repression) / state.gene_scale[:, None]
     model.cross[:], model.gene_squares[:] = -model.mirna @ mrna.T, np.sum(mrna**2, axis=1)
     typical = min(state.scalars[places.TYPICAL_SHIFT], TYPICAL_SHIFT_LIMIT)
@@ -96,7 +101,9 @@ def default_step(model, state, schedule, rng):
     if state.scalars[places.TYPICAL_SHIFT] > TYPICAL_SHIFT_LIMIT:
         state.scalars[places.TYPICAL_SHIFT] = typical
     scalars = state.scalars[[places.ALPHA, places.TYPICAL_SHIFT, places.SENSITIVITY_SD]]
-    return default_statistics(tiny.columns_of(state), scalars, state.gene_scale, state.sensitivity)
+    return default_statistics(
+        tiny.columns_of(state), scalars, state.gene_scale, state.sensitivity, state.potency
+    )
 
 
 @functools.cache

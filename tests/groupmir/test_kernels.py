@@ -12,6 +12,7 @@ from motifmir.groupmir import state as places
 from motifmir.groupmir.chain import Chain
 from motifmir.groupmir.models import paper_model
 from motifmir.groupmir.numerics import sum_softplus
+from motifmir.groupmir.potencies import POTENCY_SD
 from motifmir.groupmir.settings import Design, GroupMirSettings
 from motifmir.groupmir.simulate import simulate_groups
 from motifmir.groupmir.state import empty_state
@@ -100,12 +101,14 @@ def plain_default_log_posterior(model, state):
     columns = mirnas, genes, effects = tiny.columns_of(state)
     for own, members, effect, openness in zip(*columns, state.openness[state.active], strict=True):
         total += np.log(alpha * tiny.default_mirna_rate(own)) - model.doubt[own].mean()
-        shift = effect * np.linalg.norm(own @ model.mirna)
+        shift = effect * np.linalg.norm(own * state.potency @ model.mirna)
         total += stats.norm.logpdf(np.log(shift), typical, default.SHIFT_SD)
         total += stats.norm.logpdf(openness, default.OPENNESS_MEAN, default.OPENNESS_SD)
         joins = special.expit(openness + tiny.default_potentials(model, own))
         total += stats.bernoulli.logpmf(members, joins).sum()
-    repression = genes.T * effects @ mirnas @ model.mirna
+    accompanied = mirnas[mirnas.sum(axis=1) > 1].any(axis=0)
+    total -= np.sum(np.log(state.potency[accompanied]) ** 2) / (2 * POTENCY_SD**2)
+    repression = genes.T * effects @ mirnas * state.potency @ model.mirna
     for values, mean, scale in zip(tiny.DEFAULT_MRNA, repression, state.gene_scale, strict=True):
         covariance = (np.eye(3) + spread**2 * np.outer(mean, mean)) / scale**2
         total += stats.multivariate_normal.logpdf(values, -mean / scale, covariance)

@@ -63,6 +63,35 @@ def test_without_signal_no_group_is_reported_and_the_sequence_score_ranks():
     assert result.edges["score"].corr(result.edges["prior_score"], method="spearman") > 0.97
 
 
+def test_repression_too_faint_for_a_group_still_lifts_its_mirnas():
+    cohort = simulate_groups(Design(genes=1000, mirnas=100, samples=20, groups=0)).cohort
+    active = cohort.pair_mirna < 50
+    np.subtract.at(
+        cohort.mrna, cohort.pair_gene[active], 0.03 * cohort.mirna[cohort.pair_mirna[active]]
+    )
+    result = find_groups(cohort, sampling=SHORT)
+    best = result.edges.query("probability < 0.05").head(500)
+    assert best["mirna"].isin(cohort.mirnas[:50]).mean() > 0.75
+
+
+def test_members_of_unequal_potency_stay_one_group():
+    cohort = simulate_groups(Design(samples=300, groups=0, noise=0.4)).cohort
+    genes = np.intersect1d(*(cohort.pair_gene[cohort.pair_mirna == mirna] for mirna in (0, 1)))
+    cohort.mrna[genes[:20]] -= 0.5 * cohort.mirna[0] + 0.35 * cohort.mirna[1]
+    result = find_groups(cohort, sampling=SHORT)
+    assert result.group_count["groups"][0] == 1
+    effects = result.edges.query("probability > 0.9").groupby("mirna")["effect"].mean()
+    assert effects.to_numpy() == pytest.approx([0.5, 0.35], rel=0.15)
+
+
+@pytest.mark.parametrize("seed", [107, 128])
+def test_strong_groups_among_many_false_candidates_are_not_taken_for_factors(seed):
+    simulation = simulate_groups(Design(noise=0.8), seed)
+    result = find_groups(simulation.cohort, sampling=SHORT)
+    assert result.record["hidden_factors"] == 0
+    assert f1(simulation, result) > 0.8
+
+
 def test_groups_are_found_beside_a_hidden_factor():
     simulation = simulate_groups(Design(genes=400, samples=30, effect=0.5))
     cohort, rng = simulation.cohort, np.random.default_rng(1)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from motifmir.groupmir.convergence import judge_convergence
+from motifmir.groupmir.convergence import is_hopeless, judge_convergence
 from motifmir.groupmir.edges import estimate_edges
 from motifmir.groupmir.matching import consensus_groups
 from motifmir.groupmir.posterior import Posterior
@@ -19,7 +19,7 @@ draw_lists = st.lists(st.lists(groups, max_size=4), min_size=1, max_size=8)
 
 
 def posterior_of(draws, chain=0):
-    """One chain whose draws are lists of (miRNAs, genes); every s is 1 and every r is 0.25."""
+    """One chain whose draws are lists of (miRNAs, genes); s is 1, r 0.25, ρ 1.5 and shifts 0.75."""
     columns = [column for draw in draws for column in draw]
     mirnas, genes = ([sorted(column[side]) for column in columns] for side in (0, 1))
     trace = np.zeros((1, len(draws), len(TRACE)))
@@ -29,12 +29,14 @@ def posterior_of(draws, chain=0):
         trace=trace,
         group_counts=np.array([[len(draw) for draw in draws]]),
         effects=np.ones(len(columns), dtype=np.float32),
-        shifts=np.full(len(columns), 2, dtype=np.float32),
+        shifts=np.full(len(columns), 0.75, dtype=np.float32),
         gene_counts=np.array([len(members) for members in genes], dtype=np.int32),
         mirna_counts=np.array([len(members) for members in mirnas], dtype=np.int32),
         genes=np.array([gene for members in genes for gene in members], dtype=np.int32),
         mirnas=np.array([mirna for members in mirnas for mirna in members], dtype=np.int32),
         mirna_effects=np.full(sum(map(len, mirnas)), 0.25, dtype=np.float32),
+        potencies=np.full(sum(map(len, mirnas)), 1.5, dtype=np.float32),
+        faint=np.zeros(0, dtype=np.float32),
     )
 
 
@@ -48,8 +50,8 @@ def test_edges_equal_a_plain_count(draws):
     assert np.array_equal((edges.mirna, edges.gene), np.nonzero(shared.any(axis=0)))
     shared = shared[:, edges.mirna, edges.gene]
     assert edges.probability == pytest.approx((shared > 0).mean(axis=0))
-    assert edges.effect == pytest.approx(0.25 + shared.sum(axis=0) / (shared > 0).sum(axis=0))
-    assert edges.shift == pytest.approx(2 * shared.mean(axis=0))
+    assert edges.effect == pytest.approx(0.25 + 1.5 * shared.sum(axis=0) / (shared > 0).sum(axis=0))
+    assert edges.weight == pytest.approx(np.maximum(0.75 * shared, shared > 0).mean(axis=0))
 
 
 @given(draw_lists)
@@ -77,4 +79,15 @@ def test_chains_with_equal_traces_must_also_agree_on_edges(mirna, agree):
     posterior = Posterior.join(chains)
     verdict = judge_convergence(posterior, estimate_edges(posterior, MIRNAS, GENES))
     assert max(verdict["rhat"].values()) == 1
+    assert verdict["converged"] == agree
+    assert is_hopeless(estimate_edges(posterior, MIRNAS, GENES)) != agree
+
+
+@pytest.mark.parametrize(("sweeps", "agree"), [(40, True), (400, False)])
+def test_one_chain_may_hold_another_group_briefly_but_not_for_long(sweeps, agree):
+    whole, halves = [({0}, {0, 1})], [({0}, {0}), ({0}, {1})]
+    stray = posterior_of([halves] * sweeps + [whole] * (400 - sweeps))
+    posterior = Posterior.join([stray, *(posterior_of([whole] * 400, i) for i in (1, 2, 3))])
+    verdict = judge_convergence(posterior, estimate_edges(posterior, MIRNAS, GENES))
+    assert verdict["rhat"]["groups"] > 1.05
     assert verdict["converged"] == agree
