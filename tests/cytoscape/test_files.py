@@ -91,11 +91,9 @@ def test_cx2_round_trips_through_ndex2(result, style):
 
 
 def test_edges_carry_their_row_and_leave_out_what_is_missing(result):
-    # Every other candidate is struck off, so that some sure pairs have no sequence score.
-    pairs = ("pair_mirna", "pair_gene", "pair_score")
-    result = with_cohort(result, **{name: getattr(result.cohort, name)[::2] for name in pairs})
+    result = with_cohort(result)  # a copy, with tables of its own
+    result.edges.loc[::2, "prior_score"] = result.edges.loc[::3, "effect"] = np.nan
     aspects = check_cx2(cx2_bytes(group_network(result, 0)))
-    assert result.edges[["effect", "prior_score"]].isna().any().all()
     for edge, row in zip(aspects["edges"], result.edges.to_dict("records"), strict=True):
         assert edge["v"]["name"] == f"{row['mirna']} (represses) {row['gene']}"
         assert ",".join(edge["v"].get("groups", [])) == row["groups"]
