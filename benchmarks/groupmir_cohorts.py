@@ -11,25 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.groupmir_baselines import anticorrelation, genmir, standardised
-from benchmarks.groupmir_common import Pairs, load_real, shuffled
+from benchmarks.groupmir_common import TOP, load_real, shuffled, top_total, validated_flags
 from motifmir.cohort.records import Cohort
 from motifmir.groupmir.candidates import seed_families, target_correlation
-from motifmir.groupmir.numerics import Floats
 from motifmir.groupmir.result import CONFIDENT
 from motifmir.groupmir.run import find_groups
 from motifmir.mcmc.settings import Sampling
 
-TOP = 500
 PLANTED_GROUPS, PLANTED_SHARE, PLANTED_EFFECT, MIN_TARGETS = 6, 0.4, 0.4, 30
 Members = NDArray[np.int64]
-
-
-def expected_hits(cohort: Cohort, validated: Pairs, scores: Floats) -> float:
-    """Validated pairs among the top candidates, with ties at the cut shared out."""
-    pairs = zip(cohort.pair_mirna, cohort.pair_gene, strict=True)
-    hits = np.array([(cohort.mirnas[j], cohort.genes[i]) in validated for j, i in pairs])
-    cut = np.sort(scores)[-TOP]
-    return hits[scores > cut].sum() + hits[scores == cut].mean() * (TOP - (scores > cut).sum())
 
 
 @click.group()
@@ -49,7 +39,8 @@ def ranking(names: tuple[str, ...], seeds: int) -> None:
             "correlation": anticorrelation(cohort),
             "GenMiR++": genmir(cohort, standardise=True),
         }
-        print(name, {k: round(expected_hits(cohort, validated, v)) for k, v in baselines.items()})
+        flags = validated_flags(cohort, validated)
+        print(name, {label: round(top_total(flags, scores)) for label, scores in baselines.items()})
         tops = []
         for seed in range(1, seeds + 1):
             result = find_groups(cohort, sampling=Sampling(seed=seed))
@@ -66,17 +57,12 @@ def ranking(names: tuple[str, ...], seeds: int) -> None:
 @click.argument("names", nargs=-1)
 @click.option("--runs", default=20)
 @click.option("--first", default=1, help="The seed of the first shuffle.")
-@click.option("--short", is_flag=True, help="Two chains of 300 sweeps, not the default sampling.")
-def shuffles(names: tuple[str, ...], runs: int, first: int, short: bool) -> None:
+def shuffles(names: tuple[str, ...], runs: int, first: int) -> None:
     """How often a group is reported when samples are paired at random."""
-    sampling = Sampling(chains=2, iterations=300, burn_in=75) if short else Sampling()
     for name in names:
         cohort, _ = load_real(name)
         best = [
-            find_groups(shuffled(cohort, seed), sampling=sampling)
-            .groups["probability"]
-            .to_numpy()
-            .max(initial=0)
+            find_groups(shuffled(cohort, seed)).groups["probability"].to_numpy().max(initial=0)
             for seed in range(first, first + runs)
         ]
         confident, listed = np.sum(np.array(best) >= CONFIDENT), np.count_nonzero(best)

@@ -9,11 +9,13 @@ from numpy.typing import NDArray
 from benchmarks.timing import SHARED
 from motifmir.cohort.load import load_cohort
 from motifmir.cohort.records import Cohort
+from motifmir.groupmir.numerics import Floats
 from motifmir.groupmir.result import GroupMirResult
 from motifmir.groupmir.settings import Design
 
 COHORTS = SHARED / "data" / "mirna"
 LUNG_SIZE = Design(genes=1498, mirnas=219, samples=6, groups=8, density=0.02, noise=0.05)
+TOP = 500
 Pairs = set[tuple[str, str]]
 
 
@@ -23,6 +25,17 @@ def load_real(name: str) -> tuple[Cohort, Pairs]:
     cohort = load_cohort(*(folder / f"{table}.tsv.gz" for table in ("mrna", "mirna", "prior")))
     validated = pd.read_csv(folder / "validated.tsv.gz", sep="\t", keep_default_na=False)
     return cohort, set(zip(validated["mirna"], validated["gene"], strict=True))
+
+
+def validated_flags(cohort: Cohort, validated: Pairs) -> Floats:
+    pairs = zip(cohort.pair_mirna, cohort.pair_gene, strict=True)
+    return np.array([(cohort.mirnas[j], cohort.genes[i]) in validated for j, i in pairs], float)
+
+
+def top_total(values: Floats, scores: Floats) -> float:
+    """The sum of the top candidates' values, with ties at the cut shared out."""
+    cut = np.sort(scores)[-TOP]
+    return values[scores > cut].sum() + values[scores == cut].mean() * (TOP - (scores > cut).sum())
 
 
 def shuffled(cohort: Cohort, seed: int) -> Cohort:
