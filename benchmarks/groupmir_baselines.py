@@ -18,6 +18,15 @@ def anticorrelation(cohort: Cohort) -> Floats:
     return -products[cohort.pair_gene, cohort.pair_mirna] / len(cohort.samples)
 
 
+def pooled(cohort: Cohort) -> Floats:
+    """The log sequence score, raised by the anti-correlation of the pair and of its fellows."""
+    mirna, scores = cohort.pair_mirna, cohort.pair_score
+    own = standardised(-standardised(cohort.mirna) @ standardised(cohort.mrna).T)
+    own = own[mirna, cohort.pair_gene]
+    sums, squares = (np.bincount(mirna, scores * values)[mirna] for values in (own, scores))
+    return np.log(scores) + 0.2 * sums / np.sqrt(squares) + 0.1 * own
+
+
 def lasso(cohort: Cohort, penalties: int = 100) -> Floats:
     """Minus the coefficients of scikit-learn's LassoCV(cv=5) of each gene on its candidates."""
     from sklearn.exceptions import ConvergenceWarning

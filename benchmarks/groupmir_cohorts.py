@@ -10,7 +10,7 @@ import click
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.groupmir_baselines import anticorrelation, genmir, standardised
+from benchmarks.groupmir_baselines import anticorrelation, genmir, pooled, standardised
 from benchmarks.groupmir_common import TOP, load_real, shuffled, top_total, validated_flags
 from motifmir.cohort.records import Cohort
 from motifmir.groupmir.candidates import seed_families, target_correlation
@@ -37,6 +37,7 @@ def ranking(names: tuple[str, ...], seeds: int) -> None:
         baselines = {
             "score": cohort.pair_score,
             "correlation": anticorrelation(cohort),
+            "pooled": pooled(cohort),
             "GenMiR++": genmir(cohort, standardise=True),
         }
         flags = validated_flags(cohort, validated)
@@ -46,9 +47,11 @@ def ranking(names: tuple[str, ...], seeds: int) -> None:
             result = find_groups(cohort, sampling=Sampling(seed=seed))
             tops.append(set(zip(result.edges["mirna"][:TOP], result.edges["gene"], strict=False)))
             groups = result.groups[result.groups["probability"] >= CONFIDENT]
+            by_sequence = result.edges.head(TOP)["prior_score"] >= np.sort(cohort.pair_score)[-TOP]
             print(
-                f"  seed {seed}: {len(tops[-1] & validated)} validated, {len(tops[0] & tops[-1])}",
-                f"shared, groups {groups['mirna_names'].tolist()}. {result.summary()[1]}",
+                f"  seed {seed}: {len(tops[-1] & validated)} validated, {by_sequence.sum()} also",
+                f"first by sequence, {len(tops[0] & tops[-1])} shared with seed 1,",
+                f"groups {groups['mirna_names'].tolist()}. {result.summary()[1]}",
                 flush=True,
             )
 

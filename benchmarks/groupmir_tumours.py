@@ -14,7 +14,7 @@ import click
 import numpy as np
 import pandas as pd
 
-from benchmarks.groupmir_baselines import anticorrelation
+from benchmarks.groupmir_baselines import anticorrelation, pooled
 from benchmarks.groupmir_common import COHORTS, TOP, Pairs, top_total, validated_flags
 from motifmir.cohort.records import Cohort
 from motifmir.groupmir.result import CONFIDENT
@@ -52,13 +52,14 @@ def cohort_of(mrna: pd.DataFrame, mirna: pd.DataFrame, prior: pd.DataFrame) -> C
 
 
 def measure(cohort: Cohort, left_out: Cohort | None, validated: Pairs) -> dict[str, float]:
-    """Of the first pairs by our score and by the sequence score."""
+    """Of the first pairs in each ranking."""
     result = find_groups(cohort)
     names = np.array(cohort.mirnas)[cohort.pair_mirna], np.array(cohort.genes)[cohort.pair_gene]
     ours = result.edges.set_index(["mirna", "gene"])["score"][pd.MultiIndex.from_arrays(names)]
     row = {"groups": (result.groups["probability"] >= CONFIDENT).sum()}
     row["converged"] = result.record["convergence"]["converged"]
-    for label, scores in (("ours", ours.to_numpy()), ("sequence", cohort.pair_score)):
+    rankings = {"ours": ours.to_numpy(), "sequence": cohort.pair_score, "pooled": pooled(cohort)}
+    for label, scores in rankings.items():
         row[f"validated, {label}"] = top_total(validated_flags(cohort, validated), scores)
         if left_out:
             row[f"correlation, {label}"] = -top_total(anticorrelation(left_out), scores) / TOP

@@ -19,7 +19,7 @@ from motifmir.groupmir.candidates import (
     target_correlation,
 )
 from motifmir.groupmir.default_model import NO_SITE
-from motifmir.groupmir.faint import faint_probability
+from motifmir.groupmir.faint import faint_probability, relative_abundance
 from motifmir.groupmir.noise import (
     MAX_NOISE_DOF,
     Noise,
@@ -31,6 +31,7 @@ from motifmir.groupmir.noise import (
 )
 from motifmir.groupmir.numerics import Floats
 from motifmir.groupmir.posterior import Posterior
+from motifmir.groupmir.settings import GroupMirSettings
 from motifmir.groupmir.starts import STRONG_SHIFT
 from motifmir.groupmir.state import Model, State
 
@@ -64,8 +65,10 @@ def _alpha_unit(families: int) -> float:
 class Calibration:
     """Builds the default model for expression whose columns are independent contrasts."""
 
-    def __init__(self, cohort: Cohort, mrna: Floats, mirna: Floats, alpha: float | None) -> None:
-        self.cohort, self.mrna, self.mirna, self.alpha = cohort, mrna, mirna, alpha
+    def __init__(
+        self, cohort: Cohort, mrna: Floats, mirna: Floats, settings: GroupMirSettings
+    ) -> None:
+        self.cohort, self.mrna, self.mirna, self.settings = cohort, mrna, mirna, settings
         self.classes = gene_classes(cohort)
         self.weights = default_weights(cohort)
         self.correlation = target_correlation(cohort)
@@ -129,7 +132,7 @@ class Calibration:
             family_size=family_size,
             doubt=np.zeros(len(mirna)),
             min_genes=MIN_GENES,
-            fixed_alpha=(self.alpha or 0) * _alpha_unit(len(family_size)),
+            fixed_alpha=(self.settings.alpha or 0) * _alpha_unit(len(family_size)),
         )
         return model, float(np.sqrt(variance))
 
@@ -140,7 +143,10 @@ class Calibration:
         chance = self._pool_targets(_standard(noise.whiten(residuals)))
         chance -= directions * np.sum(chance * directions, axis=1, keepdims=True)
         inflation = chance**2 @ gain**2 / ((1 - directions**2) @ gain**2)
-        faint = faint_probability(self.cohort, _standard(noise.whiten(self.mrna)), directions)
+        # Rows that are not to be centred are ratios, whose means are no levels.
+        abundance = relative_abundance(self.cohort) * self.settings.centre
+        genes = _standard(noise.whiten(self.mrna))
+        faint = faint_probability(self.cohort, genes, directions, abundance)
         return model._replace(
             doubt=DOUBT_PER_INFLATION * np.maximum(inflation - 1, 0), faint=faint.astype(np.float32)
         )

@@ -59,4 +59,4 @@ def default_model(cohort: Cohort, settings: GroupMirSettings, pilot: Pilot) -> t
     """The calibrated model, and its number of hidden factors."""
     basis = contrasts(cohort, settings.centre)
     mrna, mirna = (_without_outliers(rows, basis) for rows in (cohort.mrna, cohort.mirna))
-    return Calibration(cohort, mrna, mirna, settings.alpha).fit(pilot)
+    return Calibration(cohort, mrna, mirna, settings).fit(pilot)

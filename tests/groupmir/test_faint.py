@@ -10,14 +10,17 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from motifmir.groupmir.faint import (
+    ABUNDANCE_SLOPE,
     FAINT_SHIFTS,
     WORKING_SHARES,
     faint_probability,
+    relative_abundance,
     working_probability,
 )
 from motifmir.groupmir.settings import Design
 from motifmir.groupmir.simulate import simulate_groups
 
+ABUNDANCE = np.array([0.9, -0.5, 0])
 pairs = st.tuples(st.integers(0, 2), st.floats(0.5, 6), st.floats(-8, 8))
 
 
@@ -25,14 +28,28 @@ pairs = st.tuples(st.integers(0, 2), st.floats(0.5, 6), st.floats(-8, 8))
 def test_working_probabilities_match_enumeration(pairs):
     mirna, strength, evidence = map(np.array, zip(*pairs, strict=True))
     works = np.array(list(itertools.product([0, 1], repeat=len(pairs))))
-    prior = np.ones(len(works))
-    for own in set(mirna):
-        chances = stats.bernoulli.pmf(works[:, mirna == own, None], WORKING_SHARES)
-        prior *= chances.prod(axis=1).mean(axis=1)
-    shifts = np.r_[0 * FAINT_SHIFTS, FAINT_SHIFTS][:, None, None]
-    mass = prior * stats.norm.pdf(evidence, shifts * strength * works).prod(axis=2).sum(axis=0)
-    expected = mass @ works / mass.sum()
-    assert working_probability(mirna, strength, evidence, 1.0) == pytest.approx(expected)
+
+    def mass_at(shift):
+        mass = stats.norm.pdf(evidence, shift * strength * works).prod(axis=1)
+        for own, abundance in enumerate(ABUNDANCE):
+            chances = stats.bernoulli.pmf(works[:, mirna == own, None], WORKING_SHARES).prod(axis=1)
+            tilt = np.exp(ABUNDANCE_SLOPE * abundance * WORKING_SHARES * (shift > 0))
+            mass *= chances @ tilt / tilt.sum()
+        return mass
+
+    mass = mass_at(0) + np.mean([mass_at(shift) for shift in FAINT_SHIFTS], axis=0)
+    found = working_probability(mirna, strength, evidence, ABUNDANCE, 1.0)
+    assert found == pytest.approx(mass @ works / mass.sum())
+
+
+def test_abundance_follows_the_levels_in_any_unit_and_vanishes_with_them():
+    cohort = simulate_groups().cohort
+    centred = cohort.mirna - cohort.mirna.mean(axis=1, keepdims=True)
+    levels = centred + np.arange(len(centred))[:, None]
+    abundance = relative_abundance(replace(cohort, mirna=levels))
+    assert abundance[0] < -0.9 and abundance[-1] > 0.9 and np.all(np.diff(abundance) > 0)
+    assert relative_abundance(replace(cohort, mirna=3 + 0.7 * levels)) == pytest.approx(abundance)
+    assert relative_abundance(replace(cohort, mirna=centred)) == pytest.approx(0, abs=1e-9)
 
 
 def test_copies_of_a_mirna_are_not_further_witnesses():
@@ -45,7 +62,7 @@ def test_copies_of_a_mirna_are_not_further_witnesses():
         pair_gene=np.tile(cohort.pair_gene, 8),
         pair_score=np.tile(cohort.pair_score, 8),
     )
-    once = faint_probability(cohort, cohort.mrna, directions)
-    often = faint_probability(copied, cohort.mrna, np.tile(directions, (8, 1)))
+    once = faint_probability(cohort, cohort.mrna, directions, np.zeros(10))
+    often = faint_probability(copied, cohort.mrna, np.tile(directions, (8, 1)), np.zeros(80))
     assert np.ptp(once) > 0.1
     assert often[: len(once)] == pytest.approx(once, abs=0.01)

@@ -65,13 +65,14 @@ def test_without_signal_no_group_is_reported_and_the_sequence_score_ranks():
 
 def test_repression_too_faint_for_a_group_still_lifts_its_mirnas():
     cohort = simulate_groups(Design(genes=1000, mirnas=100, samples=20, groups=0)).cohort
-    active = cohort.pair_mirna < 50
+    cohort.mirna[:] -= cohort.mirna.mean(axis=1, keepdims=True)
+    active = cohort.pair_mirna % 2 == 1
     np.subtract.at(
         cohort.mrna, cohort.pair_gene[active], 0.03 * cohort.mirna[cohort.pair_mirna[active]]
     )
     result = find_groups(cohort, sampling=SHORT)
     best = result.edges.query("probability < 0.05").head(500)
-    assert best["mirna"].isin(cohort.mirnas[:50]).mean() > 0.75
+    assert best["mirna"].isin(cohort.mirnas[1::2]).mean() > 0.75
 
 
 def test_members_of_unequal_potency_stay_one_group():
