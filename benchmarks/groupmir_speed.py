@@ -17,7 +17,7 @@ from benchmarks.groupmir_common import COHORTS, LUNG_SIZE, load_real
 from benchmarks.timing import MOTIFMIR, time_call, time_process
 from motifmir.formats.groupmir_simulation import write_simulation
 from motifmir.groupmir.chain import Chain
-from motifmir.groupmir.models import paper_model
+from motifmir.groupmir.models import build_paper_model
 from motifmir.groupmir.settings import Design, GroupMirSettings
 from motifmir.groupmir.simulate import simulate_groups
 from motifmir.groupmir.state import NOISE_PRECISION, Model, State
@@ -69,7 +69,9 @@ def main() -> None:
 @main.command()
 def sweep() -> None:
     """One sweep of the published sampler at 1,498 genes × 219 miRNAs × 6 samples."""
-    model = paper_model(simulate_groups(LUNG_SIZE).cohort, GroupMirSettings("paper", centre=False))
+    model = build_paper_model(
+        simulate_groups(LUNG_SIZE).cohort, GroupMirSettings("paper", centre=False)
+    )
     chain = Chain(model, np.random.default_rng(1))
     chain.plan(200, 0)
     chain.advance(200)

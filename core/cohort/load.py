@@ -201,5 +201,6 @@ def load_cohort(
         covariates=covariates,
         covariate_names=covariate_names,
         conditions=labels,
+        ratios=bool(reference),
         account=account,
     )

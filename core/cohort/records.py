@@ -22,7 +22,8 @@ class Cohort:
     `weights` (genes x miRNAs) is the published model's matrix C, unchanged, when that was given in
     place of a prior. The candidates are then the pairs above its lowest value, scored by how far.
 
-    `covariates` is samples x columns: centred, of full rank, without an intercept.
+    `covariates` is samples x columns: centred, of full rank, without an intercept. `ratios` says
+    that rows are relative to a reference, so that their means are no levels.
     """
 
     genes: list[str]
@@ -37,4 +38,5 @@ class Cohort:
     covariates: NDArray[np.float64] | None = None
     covariate_names: list[str] = field(default_factory=list)
     conditions: list[str] | None = None
+    ratios: bool = False
     account: Account = field(default_factory=Account)

@@ -18,7 +18,7 @@ from motifmir.groupmir.candidates import (
     seed_families,
     target_correlation,
 )
-from motifmir.groupmir.default_model import NO_SITE
+from motifmir.groupmir.default_model import NO_SITE, buffet_size
 from motifmir.groupmir.faint import faint_probability, relative_abundance
 from motifmir.groupmir.noise import (
     MAX_NOISE_DOF,
@@ -39,6 +39,8 @@ PLAIN_PILOTS, FACTOR_PILOTS = 4, 2
 #: Plain pilots go on if the first fits best, or leaves at most this share of the structure.
 MOST_LEFT = 0.9
 MIN_GENES = 3
+#: A profile with less than this share of its length left is only rounding error.
+FLAT = 1e-8
 #: The error in a miRNA's profile, as a measure of its activity, relative to an average direction.
 PROFILE_ERROR = 3.0
 #: Extra log evidence asked of a miRNA for each unit by which chance inflates its targets' mean.
@@ -58,8 +60,7 @@ class _Fit(NamedTuple):
 
 def _alpha_unit(families: int) -> float:
     """The α at which this buffet expects as many groups as the ordinary one does at α = 1."""
-    earlier = np.arange(families)
-    return float(np.sum(1 / (1 + earlier)) / np.sum(families / (families + earlier)))
+    return float(np.sum(1 / np.arange(1, families + 1)) / buffet_size(families))
 
 
 class Calibration:
@@ -68,9 +69,14 @@ class Calibration:
     def __init__(
         self, cohort: Cohort, mrna: Floats, mirna: Floats, settings: GroupMirSettings
     ) -> None:
-        self.cohort, self.mrna, self.mirna, self.settings = cohort, mrna, mirna, settings
+        self.cohort, self.mrna, self.settings = cohort, mrna, settings
         self.classes = gene_classes(cohort)
         self.weights = default_weights(cohort)
+        # A miRNA that covariates explain entirely would join its relatives' groups for nothing.
+        least = FLAT * np.linalg.norm(cohort.mirna, axis=1, keepdims=True)
+        self.flat = np.linalg.norm(mirna, axis=1, keepdims=True) < least
+        self.mirna = np.where(self.flat, least, mirna)
+        self.weights[self.flat[:, 0]] = NO_SITE
         self.correlation = target_correlation(cohort)
         self.family = seed_families(self.correlation)
 
@@ -144,9 +150,11 @@ class Calibration:
         chance -= directions * np.sum(chance * directions, axis=1, keepdims=True)
         inflation = chance**2 @ gain**2 / ((1 - directions**2) @ gain**2)
         # Rows that are not to be centred are ratios, whose means are no levels.
-        abundance = relative_abundance(self.cohort) * self.settings.centre
+        abundance = (
+            relative_abundance(self.cohort) * self.settings.centre * (not self.cohort.ratios)
+        )
         genes = _standard(noise.whiten(self.mrna))
-        faint = faint_probability(self.cohort, genes, directions, abundance)
+        faint = faint_probability(self.cohort, genes, directions * ~self.flat, abundance)
         return model._replace(
             doubt=DOUBT_PER_INFLATION * np.maximum(inflation - 1, 0), faint=faint.astype(np.float32)
         )

@@ -12,7 +12,7 @@ from motifmir.groupmir.potencies import POTENCY_SD
 from motifmir.groupmir.state import NOISE_PRECISION, Model, State
 from motifmir.jit import inplace_kernel
 
-MAX_MIRNAS = 12
+START_MIRNAS, MAX_STEPS = 12, 24
 #: What a gene without a site counts against a miRNA; less than in the model, as guides are impure.
 STRAY_GENE_COST = 3.0
 
@@ -26,7 +26,7 @@ def climb(
     `overlaps` is the sum of the rows of `gram` that are `inside`. Returns the height reached.
     """
     best = -math.inf
-    for _ in range(2 * MAX_MIRNAS):
+    for _ in range(MAX_STEPS):
         members, fit, size, prior = 0, 0.0, 0.0, 0.0
         for mirna in range(len(inside)):
             if inside[mirna]:
@@ -126,7 +126,7 @@ class ColumnFitter:
         else:
             support = listed * self.rarity - (count - listed) * STRAY_GENE_COST
             support -= math.log(len(weights))
-        ranked = np.argsort(-support, kind="stable")[:MAX_MIRNAS]
+        ranked = np.argsort(-support, kind="stable")[:START_MIRNAS]
         common = listed[ranked] >= rng.uniform(0.7, 1) * listed[ranked].max()
         pull, ends = pull * math.sqrt(self._precision / count), []
         for start in (ranked[common], ranked[common][:1]):

@@ -18,7 +18,7 @@ class EdgeEstimates(NamedTuple):
     probability: Floats
     error: Floats  # the standard error of `probability`, from its spread between half-chains
     effect: Floats  # the mean of r_j + ρ_j Σ s_k over the draws in which the pair shares a group
-    weight: Floats  # the mean over all draws of its groups' summed shifts, but at least 1, or of 0
+    weight: Floats  # the mean of max(1, its groups' summed shifts), with 0 for the other draws
 
 
 def estimate_edges(posterior: Posterior, mirnas: int, genes: int) -> EdgeEstimates:

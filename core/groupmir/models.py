@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from motifmir.account import Account
 from motifmir.cohort.records import Cohort
 from motifmir.errors import InputError
 from motifmir.groupmir.calibration import Calibration, Pilot
@@ -9,8 +10,11 @@ from motifmir.groupmir.candidates import make_proposals, paper_weights, target_c
 from motifmir.groupmir.numerics import Floats
 from motifmir.groupmir.settings import GAMMA_PRIORS, GroupMirSettings
 from motifmir.groupmir.state import Model
+from motifmir.report.wording import counted
 
 MIN_CONTRASTS = 2
+#: A direction with less than this share of the median one's variance holds only rounding error.
+EMPTY_SHARE = 1e-3
 #: Values further than this many standard deviations from their row's mean are pulled in.
 OUTLIER_LIMIT = 3.0
 
@@ -30,7 +34,7 @@ def contrasts(cohort: Cohort, centre: bool) -> Floats:
     return np.linalg.qr(known, mode="complete").Q[:, known.shape[1] :]
 
 
-def paper_model(cohort: Cohort, settings: GroupMirSettings) -> Model:
+def build_paper_model(cohort: Cohort, settings: GroupMirSettings) -> Model:
     # As contrasts, so that what centring takes out does not count as data without noise.
     basis = contrasts(cohort, settings.centre)
     mrna, mirna = cohort.mrna @ basis, cohort.mirna @ basis
@@ -55,8 +59,31 @@ def _without_outliers(expression: Floats, basis: Floats) -> Floats:
     return np.clip(adjusted, -limit, limit) @ basis
 
 
-def default_model(cohort: Cohort, settings: GroupMirSettings, pilot: Pilot) -> tuple[Model, int]:
+def varying_contrasts(cohort: Cohort, centre: bool, account: Account) -> Floats:
+    """`contrasts`, less any along which no gene varies.
+
+    A repeated sample leaves one, as do batches centred apart and ratios to a mean of the samples.
+    Counted as data, it would make the noise look small and chance groups certain.
+    """
+    basis = contrasts(cohort, centre)
+    rows = cohort.mrna @ basis
+    if len(rows) < 2 * basis.shape[1]:  # so few genes leave such directions by themselves
+        return basis
+    variances, axes = np.linalg.eigh(rows.T @ rows)
+    typical = np.quantile(variances, 0.5, method="lower")
+    empty = variances < max(EMPTY_SHARE * typical, 1e-10 * variances[-1])
+    if not empty.any():
+        return basis
+    if (~empty).sum() < MIN_CONTRASTS:
+        raise InputError("Too few samples differ: some repeat others, or are averages of others.")
+    repeats = counted(empty.sum(), "sample")
+    account.transformed("mrna", f"counted as {repeats} fewer, since some follow from the others")
+    return basis @ axes[:, ~empty]
+
+
+def build_default_model(
+    cohort: Cohort, basis: Floats, settings: GroupMirSettings, pilot: Pilot
+) -> tuple[Model, int]:
     """The calibrated model, and its number of hidden factors."""
-    basis = contrasts(cohort, settings.centre)
     mrna, mirna = (_without_outliers(rows, basis) for rows in (cohort.mrna, cohort.mirna))
     return Calibration(cohort, mrna, mirna, settings).fit(pilot)

@@ -157,9 +157,10 @@ class GroupMirResult:
                 f"at probability {CONFIDENT} or more."
             ]
         else:
+            ranking = ", and the ranking rests mainly on the sequence scores"
             lines = [
                 f"No group reaches probability {CONFIDENT}: the expression holds no clear sign of "
-                "repression, and the ranking rests mainly on the sequence scores."
+                f"repression{ranking * (self.record['settings']['model'] != 'paper')}."
             ]
         convergence = self.record["convergence"]
         figures = f"error of edge probabilities {convergence['edge_error']:.3f}"

@@ -12,7 +12,7 @@ from motifmir.cohort.records import Cohort
 from motifmir.formats.folder import run_record
 from motifmir.groupmir.chain import Chain
 from motifmir.groupmir.convergence import is_hopeless, judge_convergence
-from motifmir.groupmir.models import default_model, paper_model
+from motifmir.groupmir.models import build_default_model, build_paper_model, varying_contrasts
 from motifmir.groupmir.posterior import Posterior
 from motifmir.groupmir.result import GroupMirResult
 from motifmir.groupmir.settings import GroupMirSettings
@@ -46,9 +46,7 @@ def find_groups(
     if settings.centre:
         for role in ("mrna", "mirna"):
             account.transformed(role, "rows centred")
-    record = run_record(
-        "groupmir", {**(input_settings or {}), **asdict(settings), **asdict(sampling)}, account
-    )
+    found: dict[str, Any] = {}
     # BLAS rounds differently on different numbers of threads.
     with threadpool_limits(1), Workers(sampling.thread_count) as workers:
         # Not of the seed, so that every seed samples the same posterior.
@@ -62,9 +60,12 @@ def find_groups(
             return chain.state, chain.posterior(0)
 
         if settings.published:
-            model = paper_model(cohort, settings)
+            model = build_paper_model(cohort, settings)
         else:
-            model, record["hidden_factors"] = default_model(cohort, settings, pilot)
+            basis = varying_contrasts(cohort, settings.centre, account)
+            model, found["hidden_factors"] = build_default_model(cohort, basis, settings, pilot)
+        all_settings = {**(input_settings or {}), **asdict(settings), **asdict(sampling)}
+        record = run_record("groupmir", all_settings, account) | found
         first = _first_round(settings, sampling)
         for posterior, lengths in _sample(model, first, sampling, workers, executor, checkpoint):
             result = summarise(cohort, posterior, record | lengths)

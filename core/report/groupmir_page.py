@@ -130,7 +130,7 @@ def _pairs(result: GroupMirResult) -> Element:
         "Probability is the posterior chance that the two share a group."
     )
     if result.record["settings"]["model"] != "paper":
-        text += " The score weighs the repression seen here by the strength of the binding site."
+        text += " The score joins the site's strength, the miRNA's abundance and the evidence here."
     header = ["miRNA", "Gene", "Groups", "#Probability", "#Sequence score", "#Score"]
     return section("pairs", "Pairs to follow up", tag("p", text), table(header, rows))
 

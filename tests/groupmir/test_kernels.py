@@ -10,7 +10,7 @@ from scipy import special, stats
 from motifmir.groupmir import default_model as default
 from motifmir.groupmir import state as places
 from motifmir.groupmir.chain import Chain
-from motifmir.groupmir.models import paper_model
+from motifmir.groupmir.models import build_default_model, build_paper_model, contrasts
 from motifmir.groupmir.numerics import sum_softplus
 from motifmir.groupmir.potencies import POTENCY_SD
 from motifmir.groupmir.settings import Design, GroupMirSettings
@@ -30,7 +30,7 @@ def test_sum_softplus_is_accurate(log_odds):
 
 def simulated_paper_chain(seed):
     cohort = simulate_groups(Design(genes=60, mirnas=8, density=0.3), seed).cohort
-    return Chain(paper_model(cohort, GroupMirSettings("paper")), np.random.default_rng(seed))
+    return Chain(build_paper_model(cohort, GroupMirSettings("paper")), np.random.default_rng(seed))
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -48,6 +48,25 @@ def test_residuals_and_shared_counts_stay_current(seed):
         pytest.approx(model.mrna.T - state.baseline + coefficients @ model.mirna)
         == state.residual.T
     )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_search_leaves_only_groups_that_the_prior_allows(seed):
+    cohort = simulate_groups(Design(density=0.2, noise=0.5), seed).cohort
+    checked = []
+
+    def pilot(model, start):
+        chain = Chain(model, np.random.default_rng(seed), start)
+        chain.plan(20, 1)
+        chain.advance(10)  # ends with a search
+        mirnas, genes, _ = tiny.columns_of(chain.state)
+        assert len(np.unique(mirnas, axis=0)) == len(mirnas)
+        checked.extend(map(tiny.default_allows, [model] * len(genes), mirnas, genes))
+        chain.advance(chain.left)
+        return chain.state, chain.posterior(0)
+
+    build_default_model(cohort, contrasts(cohort, True), GroupMirSettings(), pilot)
+    assert len(checked) > 5 and all(checked)
 
 
 def test_a_chain_does_not_depend_on_how_its_sweeps_are_split():

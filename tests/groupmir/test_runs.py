@@ -115,10 +115,47 @@ def test_a_known_covariate_removes_the_group_it_causes():
 def test_rows_that_covariates_explain_entirely_do_no_harm():
     simulation = simulate_groups(Design(samples=20, mirnas=40, groups=2), seed=2)
     cohort, batch = simulation.cohort, np.resize([1.0, -1.0], 20)
-    cohort.mirna[np.argmin(simulation.edges.sum(axis=0))] = batch
-    cohort.mrna[np.argmin(simulation.edges.sum(axis=1))] = batch
-    result = find_groups(replace(cohort, covariates=batch[:, None]), sampling=SHORT)
+    idle, busy = np.argsort(simulation.edges.sum(axis=0))[[0, -1]]
+    listed = np.zeros_like(simulation.edges.T)
+    listed[cohort.pair_mirna, cohort.pair_gene] = True
+    listed[idle] = listed[busy]  # a relative of a true repressor
+    cohort.mirna[idle], cohort.mrna[np.argmin(simulation.edges.sum(axis=1))] = 5 + 3 * batch, batch
+    pairs = dict(zip(("pair_mirna", "pair_gene"), np.nonzero(listed), strict=True))
+    cohort = replace(cohort, **pairs, pair_score=np.ones(listed.sum()), covariates=batch[:, None])
+    result = find_groups(cohort, sampling=SHORT)
     assert f1(simulation, result) > 0.9
+    assert idle not in result.posterior.mirnas
+
+
+@pytest.mark.parametrize("cause", ["repeated sample", "ratios to a mean"])
+def test_samples_that_follow_from_others_make_no_groups(cause):
+    cohort = simulate_groups(Design(genes=2000, mirnas=40, samples=6, groups=0)).cohort
+    for table in (cohort.mrna, cohort.mirna):
+        if cause == "repeated sample":
+            table[:, 1] = table[:, 0]
+        else:
+            table[:] = np.round(table - table[:, :3].mean(axis=1, keepdims=True), 2)
+    result = find_groups(cohort, GroupMirSettings(centre=cause == "repeated sample"), SHORT)
+    assert result.groups.empty
+    assert "1 sample fewer" in result.record["inputs"]["mrna"]["transformations"][-1]
+
+
+def test_a_cohort_of_two_samples_repeated_is_refused():
+    cohort = simulate_groups(Design(samples=6)).cohort
+    with pytest.raises(InputError, match="Too few samples differ"):
+        find_groups(replace(cohort, mrna=cohort.mrna[:, [0, 1] * 3]))
+
+
+@pytest.mark.parametrize("ratios", [False, True])
+def test_abundance_counts_unless_rows_are_ratios(ratios):
+    cohort = replace(simulate_groups().cohort, ratios=ratios)
+    raised = replace(cohort, mirna=cohort.mirna + 4 * (np.arange(20) == 0)[:, None])
+    brief = Sampling(chains=1, iterations=2)
+    before, after = (
+        find_groups(each, sampling=brief).posterior.faint[cohort.pair_mirna == 0].mean()
+        for each in (cohort, raised)
+    )
+    assert (after > before + 0.03) != ratios
 
 
 def test_the_scale_of_scores_and_of_expression_does_not_matter():
@@ -182,6 +219,7 @@ def test_any_shape_gives_valid_tables(design, model, iterations):
     result = find_groups(cohort, GroupMirSettings(model), Sampling(chains=1, iterations=iterations))
     assert result.edges["prior_score"].count() == len(cohort.pair_gene)
     assert result.edges["probability"].between(0, 1).all()
+    assert np.isfinite(result.edges["score"]).all()
     assert np.isfinite(result.trace["log_posterior"]).all()
     assert set(result.members["group"]) == set(result.groups["group"])
     assert len(result.summary()) == 2
