@@ -3,6 +3,7 @@
 import io
 import math
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -47,6 +48,15 @@ def test_chains_run_exactly_as_long_as_asked():
     with Workers(2) as workers:
         workers.advance(chains, [12_345] * 3, reported.append)
     assert [chain.done for chain in chains] == [12_345] * 3 and sum(reported) == 3 * 12_345
+
+
+def test_chains_take_turns_and_the_one_furthest_behind_goes_first(monkeypatch):
+    monkeypatch.setattr("motifmir.mcmc.chains.SECONDS_PER_TURN", 0)
+    turns = []
+    chains = [SimpleNamespace(advance=lambda _, name=name: turns.append(name)) for name in "abc"]
+    with Workers(1) as workers:
+        workers.advance(chains, [2, 4, 0])
+    assert "".join(turns) == "bbabab"
 
 
 @pytest.mark.parametrize("terminal", [True, False])

@@ -117,7 +117,7 @@ class Calibration:
 
     def _model(self, residuals: Floats, noise: Noise) -> tuple[Model, float]:
         """The model in whitened coordinates, and the typical σ that was divided out."""
-        dof, variance = variance_prior(noise.whiten(residuals))
+        dof, variance = variance_prior(noise.rescale(residuals))
         mrna = noise.whiten(self.mrna) / np.sqrt(variance)
         mirna = self.mirna @ noise.axes * _activity_gain(noise)
         pooled = self._pool_targets(_standard(mrna))
@@ -199,7 +199,7 @@ def _mean_repression(state: State, draws: Posterior, profiles: Floats) -> Floats
 def _noise_merit(residuals: Floats, noise: Noise) -> float:
     """The log likelihood. A factor pays for its direction as in BIC, but no more than it gains."""
     genes, samples = residuals.shape
-    spread = gene_spread(noise.whiten(residuals))
+    spread = gene_spread(noise.rescale(residuals))
     total = -samples * np.log(spread).sum() - genes * np.log(noise.variances).sum() / 2
     excess = noise.variances[: noise.factors] / noise.variances[-1]
     gains = genes * (excess - 1 - np.log(excess)) / 2

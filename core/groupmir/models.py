@@ -54,7 +54,7 @@ def build_paper_model(cohort: Cohort, settings: GroupMirSettings) -> Model:
 
 def _without_outliers(expression: Floats, basis: Floats) -> Floats:
     """Rows as contrasts, with the sway of single wild samples reduced."""
-    adjusted = expression @ basis @ basis.T
+    adjusted = expression @ (basis @ basis.T)
     limit = OUTLIER_LIMIT * np.sqrt(np.mean(adjusted**2, axis=1, keepdims=True))
     return np.clip(adjusted, -limit, limit) @ basis
 

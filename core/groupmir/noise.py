@@ -31,6 +31,12 @@ class Noise(NamedTuple):
     def whiten(self, rows: Floats) -> Floats:
         return (rows - self.offsets) @ (self.axes / np.sqrt(self.variances))
 
+    def rescale(self, rows: Floats) -> Floats:
+        """`whiten` but for a rotation: far cheaper, and enough where only lengths matter."""
+        axes, scales = self.axes[:, : self.factors], 1 / np.sqrt(self.variances)
+        rows = (rows - self.offsets) * scales[-1]
+        return rows + (rows @ axes) * (scales[: self.factors] / scales[-1] - 1) @ axes.T
+
 
 def variance_prior(residuals: Floats) -> tuple[float, float]:
     """(ν, s²) of the genes' variances, scaled inverse χ², by the moments of their logarithms."""
@@ -63,7 +69,7 @@ def estimate_noise(residuals: Floats, classes: list[NDArray[np.bool_]]) -> Noise
     """A gene's σ is its spread with the factors whitened away, so the two are refined in turn."""
     noise = _noise_given(gene_spread(residuals), residuals, classes)
     for _ in range(REFINEMENTS if noise.factors else 0):
-        spread = gene_spread(noise.whiten(residuals))
+        spread = gene_spread(noise.rescale(residuals))
         noise = _noise_given(spread, residuals, classes)
     return noise
 

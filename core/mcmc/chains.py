@@ -1,6 +1,8 @@
 """Running chains, or any independent tasks, on threads. Kernels release the GIL."""
 
+import contextlib
 import math
+import queue
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -14,6 +16,8 @@ Result = TypeVar("Result")
 
 # A running kernel cannot be interrupted, so chains come up for air this often.
 SECONDS_PER_BATCH = 0.1
+# Chains differ in speed. Taking turns, they end together, and no thread idles while one catches up.
+SECONDS_PER_TURN = 0.25
 
 
 class Chain(Protocol):
@@ -90,13 +94,25 @@ class Workers:
             advance_remotely(executor, chains, left, data, progress, saver)
             return
 
-        def run(number: int) -> None:
-            deadline = saver.due if saver else math.inf
-            left[number] -= advance_until(
-                chains[number], left[number], deadline, progress, self._stopping.is_set
-            )
+        waiting: queue.PriorityQueue[tuple[int, int]] = queue.PriorityQueue()
+        for number, count in enumerate(left):
+            if count:
+                waiting.put((-count, number))
+
+        def take_turns(due: float) -> None:
+            with contextlib.suppress(queue.Empty):
+                while not self._stopping.is_set():
+                    _, number = waiting.get_nowait()
+                    deadline = min(due, time.monotonic() + SECONDS_PER_TURN)
+                    left[number] -= advance_until(
+                        chains[number], left[number], deadline, progress, self._stopping.is_set
+                    )
+                    if left[number]:
+                        waiting.put((-left[number], number))
+                    if time.monotonic() >= due:
+                        return
 
         while any(left):
-            self.map(run, range(len(chains)))
+            self.map(take_turns, [saver.due if saver else math.inf] * len(chains))
             if saver and time.monotonic() >= saver.due:
                 saver.save()

@@ -14,6 +14,7 @@ def whitened(factors, mean):
     rows *= rng.lognormal(0, 0.5, (3000, 1))
     noise = estimate_noise(rows, [np.ones(3000, dtype=bool)])
     white = noise.whiten(rows)
+    assert gene_spread(noise.rescale(rows)) == pytest.approx(gene_spread(white))
     white /= gene_spread(white)
     return noise.factors, np.linalg.eigvalsh(white.T @ white / 3000)
 
