@@ -81,7 +81,8 @@ def test_bed_can_be_cut_from_the_fasta_whatever_the_names(cli, tmp_path, command
 
 
 @pytest.mark.parametrize("kind", ["jaspar", "transfac"])
-def test_protein_motifs_are_not_written_in_formats_for_dna(cli, tmp_path, kind):
+def test_protein_in_formats_for_dna_is_refused_before_sampling(cli, tmp_path, monkeypatch, kind):
+    monkeypatch.setattr("motifmir.motifs.discovery.analyse", None)
     proteins = save(tmp_path / "p.fa", ">a\nMKVLEEWQRPLFHS\n>b\nGDMKVLEEWQTTYA\n")
     outcome = cli("discover", proteins, "--motifs", 1, "--format", kind, "-o", tmp_path / "out")
     assert (outcome.status, "motifs.meme" in outcome.err) == (2, True)

@@ -34,6 +34,15 @@ def _bed_lines(result: MotifResult) -> Iterator[str]:
             yield f"{chromosomes[sequence]}\t{start}\t{end}\t{name}\t{score}\t{strand}\n"
 
 
+def check_formats(formats: Collection[str], alphabet: str) -> None:
+    require(set(formats) <= set(_EXTRA_WRITERS), "Extra formats are jaspar and transfac.")
+    require(
+        not formats or alphabet != "protein",
+        "JASPAR and TRANSFAC files are for DNA and RNA motifs. Leave out --format: motifs.meme and "
+        "motifs.xml hold protein motifs.",
+    )
+
+
 def write_motif_result(
     result: MotifResult,
     target: Path,
@@ -41,12 +50,7 @@ def write_motif_result(
     formats: Collection[str] = (),
     figures: FigureSettings | None = None,
 ) -> None:
-    require(set(formats) <= set(_EXTRA_WRITERS), "Extra formats are jaspar and transfac.")
-    require(
-        not formats or result.sequences.alphabet != "protein",
-        "JASPAR and TRANSFAC files are for DNA and RNA motifs. Leave out --format: motifs.meme and "
-        "motifs.xml hold protein motifs.",
-    )
+    check_formats(formats, result.sequences.alphabet)
     matrices = [motif.matrix for motif in result.motifs]
     with result_folder(target, result.record, overwrite) as folder:
         for name, columns in TABLES.items():

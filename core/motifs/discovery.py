@@ -39,13 +39,31 @@ def discover(
 
     The chains run on `executor`, if there is one. The search before them runs here.
     """
-    require(settings.taxon in (*TAXA, NO_TAXON), f"--taxon is {', '.join(TAXA)} or {NO_TAXON}.")
     account = account or Account()
+    given, controls = load_inputs(sequences, control, reading, account)
+    return find_motifs(given, controls, settings, sampling, reading, account, executor)
+
+
+def load_inputs(
+    sequences: Source, control: Source | None, reading: SequenceSettings, account: Account
+) -> tuple[SequenceSet, SequenceSet | None]:
     given = load_sequences(sequences, account, reading)
-    controls = None
-    if control is not None:
-        like_input = replace(reading, top=None, alphabet=given.alphabet)
-        controls = load_sequences(control, account, like_input, "control")
+    if control is None:
+        return given, None
+    like_input = replace(reading, top=None, alphabet=given.alphabet)
+    return given, load_sequences(control, account, like_input, "control")
+
+
+def find_motifs(
+    given: SequenceSet,
+    controls: SequenceSet | None,
+    settings: MotifSettings,
+    sampling: Sampling,
+    reading: SequenceSettings,
+    account: Account,
+    executor: Executor | None,
+) -> MotifResult:
+    require(settings.taxon in (*TAXA, NO_TAXON), f"--taxon is {', '.join(TAXA)} or {NO_TAXON}.")
     return analyse(
         given,
         controls,

@@ -89,12 +89,15 @@ def command(
 
     check_folder(output, overwrite)
 
-    from motifmir.motifs.discovery import discover
+    from motifmir.formats.motif_results import check_formats
+    from motifmir.motifs.discovery import find_motifs, load_inputs
 
     announce_compiling()
     account = Account()
+    given, controls = load_inputs(sequences, control, reading, account)
+    check_formats(formats, given.alphabet)
     with cluster(dask) as executor:
-        result = discover(sequences, control, settings, sampling, reading, account, executor)
+        result = find_motifs(given, controls, settings, sampling, reading, account, executor)
     show_account(account)
     result.save(output, overwrite, formats, figures)
     for line in result.summary():
