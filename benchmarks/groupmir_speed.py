@@ -100,7 +100,7 @@ def lasso() -> None:
 
 @main.command()
 @click.option("--genes", "sizes", multiple=True, type=int, default=(2000, 20_000))
-@click.option("--iterations", default=500, help="The same for each size, to compare their costs.")
+@click.option("--iterations", default=500, help="The same for each size; 0 runs until agreement.")
 def scale(sizes: tuple[int, ...], iterations: int) -> None:
     """Runs at 1,000 miRNAs × 500 samples, with 20 groups and 2% of pairs as candidates."""
     for genes in sizes:
@@ -109,7 +109,8 @@ def scale(sizes: tuple[int, ...], iterations: int) -> None:
             design = Design(genes, 1000, 500, groups=20, density=0.01, noise=0.02, effect=0.2)
             write_simulation(simulate_groups(design), data)
             print(f"{genes} genes", end=" ")
-            time_groupmir(data, ".tsv", Path(scratch) / "result", "--iterations", iterations)
+            length = [f"--iterations={iterations}"] if iterations else []
+            time_groupmir(data, ".tsv", Path(scratch) / "result", *length)
 
 
 if __name__ == "__main__":
