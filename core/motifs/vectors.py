@@ -25,14 +25,16 @@ _REGISTER = 8
 #: Entries in a table's row: the letters, and for protein the unknown one, in whole registers.
 NUCLEOTIDE_ROW, PROTEIN_ROW = 4, 3 * _REGISTER
 _INTS, _FLOATS = ir.VectorType(_INT, _REGISTER), ir.VectorType(_FLOAT, _REGISTER)
+_DOUBLE = ir.VectorType(_INT, 2 * _REGISTER)
 
 
 class Code:
-    """Shorthand for emitting operations on one register, of eight lanes unless they are bytes."""
+    """Shorthand for emitting operations on one register, as a rule of eight 32-bit lanes."""
 
     def __init__(self, context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         self.builder = builder
         self._features = context.codegen().magic_tuple()[2].split(",")
+        self.has_double_registers = "+avx512f" in self._features
         self.arguments = [
             context.make_array(kind)(context, builder, value).data
             if isinstance(kind, types.Array)
@@ -58,6 +60,9 @@ class Code:
         """Every fourth letter from the given place on, each in the low bits of a lane."""
         return self.builder.bitcast(self.load(letters, *offsets, lanes=LANES), _INTS)
 
+    def join(self, low: Any, high: Any) -> Any:
+        return self.builder.shuffle_vector(low, high, _DOUBLE(list(range(2 * _REGISTER))))
+
     def interleave(self, registers: Sequence[Any]) -> list[Any]:
         """Lane 0 of each of four registers, then lane 1 of each, and so on.
 
@@ -78,7 +83,8 @@ class Code:
         return [registers[n] for n in (0, 2, 1, 3)]
 
     def pick(self, vector: Any, lanes: Sequence[int]) -> Any:
-        return self.builder.shuffle_vector(vector, vector, _INTS(list(lanes)))
+        order = ir.VectorType(_INT, len(lanes))(list(lanes))
+        return self.builder.shuffle_vector(vector, vector, order)
 
     def spread(self, number: Any) -> Any:
         first = self.builder.insert_element(_INTS(None), self.builder.trunc(number, _INT), _INT(0))
@@ -120,8 +126,11 @@ class Code:
         """row[letter & 3] in each lane: one permute with AVX, three selects without."""
         b, column = self.builder, self.load(row, lanes=NUCLEOTIDE_ROW)
         if "+avx" in self._features:
-            twice = b.bitcast(self.pick(column, [0, 1, 2, 3] * 2), _FLOATS)
-            return b.bitcast(self._call("llvm.x86.avx.vpermilvar.ps.256", twice, letters), _INTS)
+            lanes = letters.type.count
+            name = f"llvm.x86.avx{'512' * (lanes > _REGISTER)}.vpermilvar.ps.{32 * lanes}"
+            rows = self.pick(column, [0, 1, 2, 3] * (lanes // 4))
+            chosen = self._call(name, b.bitcast(rows, ir.VectorType(_FLOAT, lanes)), letters)
+            return b.bitcast(chosen, letters.type)
         low, high = (b.icmp_signed("==", b.and_(letters, _INTS(n)), _INTS(n)) for n in (1, 2))
         a, c, g, t = (self.pick(column, [letter] * _REGISTER) for letter in range(4))
         return b.select(high, b.select(low, t, g), b.select(low, c, a))
@@ -157,15 +166,21 @@ def _scoring_intrinsic(strands: int, entries: int = NUCLEOTIDE_ROW) -> Any:
             )
             # Read as int32, the bytes from letters[n] on give every fourth letter in the low bits
             # of a lane, at no cost. So four registers hold windows 0, 4, ...; 1, 5, ...; and so on.
-            words = [
-                cgutils.alloca_once_value(builder, code.words(letters, start, n)) for n in range(3)
-            ]
+            # A double register holds the first and third of these, or the second and fourth.
+            double = code.has_double_registers and entries == NUCLEOTIDE_ROW
+            kind, registers = (_DOUBLE, 2) if double else (_INTS, 4)
+
+            def read(*offsets: Any) -> Any:
+                low = code.words(letters, start, *offsets)
+                return code.join(low, code.words(letters, start, *offsets, 2)) if double else low
+
+            words = [cgutils.alloca_once_value(builder, read(n)) for n in range(registers - 1)]
             sums = [
-                [cgutils.alloca_once_value(builder, _INTS(0)) for _ in range(4)]
+                [cgutils.alloca_once_value(builder, kind(0)) for _ in range(registers)]
                 for _ in range(strands)
             ]
             with cgutils.for_range(builder, width) as loop:
-                current = [*map(builder.load, words), code.words(letters, start, loop.index, 3)]
+                current = [*map(builder.load, words), read(loop.index, registers - 1)]
                 for strand, totals in enumerate(sums):
                     row = builder.add(loop.index, builder.mul(table_rows, table_rows.type(strand)))
                     column = builder.gep(table, [builder.mul(row, row.type(entries))])
@@ -175,7 +190,12 @@ def _scoring_intrinsic(strands: int, entries: int = NUCLEOTIDE_ROW) -> Any:
                 for slot, word in zip(words, current[1:], strict=True):
                     builder.store(word, slot)
             for strand, totals in enumerate(sums):
-                for n, in_order in enumerate(code.interleave([*map(builder.load, totals)])):
+                four = [
+                    code.pick(builder.load(total), range(first, first + _REGISTER))
+                    for first in range(0, kind.count, _REGISTER)
+                    for total in totals
+                ]
+                for n, in_order in enumerate(code.interleave(four)):
                     code.store(in_order, scores, *[score_row] * strand, at, n * _REGISTER)
 
         return types.void(letters, start, table, width, scores, at), generate

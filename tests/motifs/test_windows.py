@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from llvmlite.binding import get_host_cpu_features
 from numpy.lib.stride_tricks import sliding_window_view
 
 from motifmir.motifs.climb import table_of
@@ -69,13 +70,15 @@ def test_windows_are_picked_in_proportion_to_their_odds():
     assert not picked[scratch.odds[:, :count] == 0].any()
 
 
-def test_the_portable_code_gives_the_same_odds():
-    """Compiled for a CPU with no AVX, which takes the path that other architectures take."""
+@pytest.mark.parametrize("features", ["", "+avx,+avx2"], ids=["portable", "avx2"])
+def test_code_for_lesser_cpus_gives_the_same_odds(features):
+    """With no AVX, it takes the path that other architectures take."""
+    if features and not get_host_cpu_features().get("avx2"):
+        pytest.skip("This CPU has no AVX2.")
     code = (
         "import tests.conftest; from tests.motifs.test_windows import *;"
         "from tests.answers.test_scan import test_the_sieve_loses_no_site;"
         "test_nucleotide_odds(); test_protein_odds(); test_the_sieve_loses_no_site()"
     )
-    subprocess.run(
-        [sys.executable, "-c", code], env=os.environ | {"NUMBA_CPU_NAME": "generic"}, check=True
-    )
+    cpu = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": features}
+    subprocess.run([sys.executable, "-c", code], env=os.environ | cpu, check=True)
