@@ -101,7 +101,7 @@ def time_help(_seed: int) -> None:
 
 
 def _time_threads(name: str, run: Callable[[Sampling], object], short: int, long: int) -> None:
-    """Sampling is what a long run takes beyond a short one."""
+    """Sampling is what a long run takes beyond a short one. The median of five ratios counts."""
 
     def seconds(iterations: int, threads: int) -> float:
         began = time.perf_counter()
@@ -109,7 +109,8 @@ def _time_threads(name: str, run: Callable[[Sampling], object], short: int, long
         return time.perf_counter() - began
 
     seconds(short, 2)  # loads the kernels
-    one, two = (seconds(long, threads) - seconds(short, threads) for threads in (1, 2))
+    rounds = [[seconds(long, each) - seconds(short, each) for each in (1, 2)] for _ in range(5)]
+    one, two = sorted(rounds, key=lambda pair: pair[0] / pair[1])[2]
     _header("Sampling", "One thread", "Two", "Ratio")
     gain = _goal(f"{one / two:.2f}", one / two >= LEAST_THREAD_GAIN)
     _row(f"{name}, {long - short:,} sweeps of 4 chains", f"{one:.2f} s", f"{two:.2f} s", gain)
