@@ -137,7 +137,10 @@ class ColumnFitter:
         return np.flatnonzero(max(ends, key=lambda end: end[0])[1])
 
     def _fit_effects(self, slot: int, pull: Floats, gram: Floats) -> bool:
-        """Least squares for the effect, then ridge regression for the potencies not in use."""
+        """Ridge regression for the effect and the potencies not in use, together.
+
+        Where a miRNA's potency is fixed by another column, only the effect can make it fit.
+        """
         state, mirnas = self.state, self.mirnas(slot)
         unused = np.full(len(state.potency), not self.model.published)
         for other in self.active():
@@ -146,8 +149,10 @@ class ColumnFitter:
         potency = np.where(free, 1, state.potency[mirnas])
         if not pull @ potency > 0:
             return False
-        effect = state.effect[slot] = pull @ potency / (potency @ gram @ potency)
-        ridge = gram[free][:, free] + np.eye(free.sum()) / (POTENCY_SD * effect) ** 2
-        change = np.linalg.solve(ridge, (pull / effect - gram @ potency)[free])
-        state.potency[mirnas[free]] = np.exp(change.clip(-1, 1))
+        rough = pull @ potency / (potency @ gram @ potency)
+        design = np.column_stack([potency, np.eye(len(mirnas))[:, free]])
+        ridge = np.diag([0, *[(POTENCY_SD * rough) ** -2] * free.sum()])
+        fitted = np.linalg.solve(design.T @ gram @ design + ridge, pull @ design)
+        effect = state.effect[slot] = np.clip(fitted[0], rough / 2, rough * 2)
+        state.potency[mirnas[free]] = (1 + fitted[1:] / effect).clip(0.4, 2.5)
         return True

@@ -9,6 +9,7 @@ import math
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from motifmir.groupmir.borrowing import borrow
 from motifmir.groupmir.collapsed import draw_genes, weigh
@@ -21,7 +22,9 @@ from motifmir.jit import inplace_kernel
 
 #: The least s |Σ y_j| / σ of a group that can get stuck. Weaker ones mix well.
 STRONG_SHIFT = 2.0
-REBUILDS, MAX_REBUILT = 6, 5
+REBUILDS, MAX_REBUILT = 6, 10
+#: A weak column that shares more genes than this with strong ones can be stuck with them.
+SATELLITE_GENES = 30
 FRESH_STARTS = 6
 FRESH_GENES = 8
 POLISHES = 3
@@ -91,7 +94,20 @@ class Search:
             if slot not in slots and related > self.rng.uniform(0.1, 0.8):
                 slots.append(slot)
                 covered[genes] = True
+        if not self.model.published:
+            slots += self._satellites(slots, covered)
         return slots[:MAX_REBUILT]
+
+    def _satellites(self, slots: list[int], covered: NDArray[np.bool_]) -> list[int]:
+        """Weak columns within these. With many genes, they can stand in for unequal potencies."""
+        mirnas = {mirna for slot in slots for mirna in self.columns.mirnas(slot).tolist()}
+        return [
+            slot
+            for slot in self.columns.active()
+            if not self._is_strong(slot)
+            and mirnas.issuperset(self.columns.mirnas(slot).tolist())
+            and covered[self.columns.genes(slot)].sum() > SATELLITE_GENES
+        ]
 
     def _rebuild(self, old: list[int]) -> None:
         state = self.state

@@ -32,6 +32,14 @@ def test_simulated_groups_are_recovered(model):
     assert result.edges["score"].is_monotonic_decreasing
 
 
+@pytest.mark.parametrize("seed", [1, 3])
+def test_large_strong_groups_are_not_left_in_pieces(seed):
+    design = Design(2000, 120, 500, groups=6, density=0.1, noise=0.05, effect=0.25)
+    cohort = simulate_groups(design, seed).cohort
+    result = find_groups(cohort, sampling=replace(SHORT, iterations=400))
+    assert result.posterior.group_counts.mean(axis=1) == pytest.approx([6, 6], abs=0.5)
+
+
 def test_a_pair_missing_from_the_candidates_can_be_found():
     simulation = simulate_groups(Design(samples=30), seed=3)
     cohort = simulation.cohort
