@@ -9,11 +9,12 @@ GALAXY_CHECKS := $(addprefix tests/galaxy_suite/on_server/,planemo.py use.py for
 
 .PHONY: galaxy test-galaxy bench-galaxy galaxy-test-data
 
-# Galaxy pins hundreds of packages, which uv installs many times faster than pip.
-$(GALAXY_VENV)/installed: galaxy/requirements.txt | $(READY)
-	$(BIN)/python -m venv $(GALAXY_VENV)
-	$(GALAXY_VENV)/bin/python -m pip install --quiet uv
-	$(GALAXY_VENV)/bin/uv pip install --quiet --python $(GALAXY_VENV)/bin/python -r $<
+# Galaxy pins hundreds of packages, which uv installs many times faster than pip. It also finds
+# Galaxy's version of Python, or else downloads it.
+$(GALAXY_VENV)/installed: $(addprefix galaxy/,requirements.txt overrides.txt .python-version) | $(READY)
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv venv --quiet --clear --seed --no-project --python $$(cat galaxy/.python-version) $(GALAXY_VENV)
+	$(BIN)/uv pip install --quiet --python $(GALAXY_VENV)/bin/python -r $< --overrides galaxy/overrides.txt
 	touch $@
 
 # Galaxy's network viewer is published on npm only. The server also runs without it.
