@@ -4,8 +4,9 @@ python -m benchmarks.motifs_kernels
 """
 
 import math
+import subprocess
+import sys
 
-import lightmotif
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -19,6 +20,15 @@ from motifmir.motifs.settings import Planting
 from motifmir.motifs.simulate import simulate_motifs
 from motifmir.motifs.windows import score_windows
 
+# lightmotif has no build for Python after 3.13, so it runs on the python3.13 that is on PATH.
+_OWN_PYTHON = "-m uv run -q --no-project --no-python-downloads -p 3.13 --with lightmotif python -c"
+_TIME_LIGHTMOTIF = """
+import timeit, lightmotif
+text, *sites = input().split()
+matrix, striped = lightmotif.create(sites).counts.normalize(0.5).log_odds(), lightmotif.stripe(text)
+print(min(timeit.repeat(lambda: matrix.calculate(striped), number=1, repeat=30)))
+"""
+
 
 def compare_scoring(length: int, width: int = 16) -> None:
     planted = simulate_motifs(Planting(1, length, width, share=1))
@@ -27,14 +37,10 @@ def compare_scoring(length: int, width: int = 16) -> None:
     table, scores = table_of(planted.motif.probabilities, 1), scratch_for(corpus, 1).scores
     arguments = corpus.letters, int(corpus.starts[0]), length - width + 1, table, width, scores
     sites = simulate_motifs(Planting(width=width)).sites["site"]
-    matrix, striped = (
-        lightmotif.create(sites).counts.normalize(0.5).log_odds(),
-        lightmotif.stripe(text),
-    )
-    ours, theirs = (
-        time_call(call, 30) / length * 1e9
-        for call in (lambda: score_windows(*arguments), lambda: matrix.calculate(striped))
-    )
+    peer = [sys.executable, *_OWN_PYTHON.split(), _TIME_LIGHTMOTIF]
+    seconds = subprocess.check_output(peer, input=" ".join([text, *sites]), text=True)
+    theirs = float(seconds) / length * 1e9
+    ours = time_call(lambda: score_windows(*arguments), 30) / length * 1e9
     print(
         f"{length:,} bases: {ours:.2f} ns a window, lightmotif {theirs:.2f} ({theirs / ours:.1f}x)"
     )

@@ -15,15 +15,13 @@ import sys
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
 from llvmlite import binding as llvm
 from numba.core import caching, compiler, serialize
 from numba.core.runtime import rtsys
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 #: Called once in a process, before its first compilation.
 on_first_compile: list[Callable[[], None]] = []
@@ -110,7 +108,7 @@ class _KernelCache(caching.NullCache):
                 return
 
 
-def _compile_lazily(function: Function, **options: Any) -> Function:
+def _compile_lazily[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:
     dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(
         function
     )
@@ -118,12 +116,12 @@ def _compile_lazily(function: Function, **options: Any) -> Function:
     return cast(Function, dispatcher)
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile on first use, release the GIL, and keep the machine code on disk."""
     return _compile_lazily(function, _nrt=True, fastmath=False)
 
 
-def inplace_kernel(function: Function) -> Function:
+def inplace_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """A kernel that neither allocates nor returns arrays.
 
     It keeps no reference counts. Those are atomic, and cost more than a small move does when a
@@ -132,11 +130,11 @@ def inplace_kernel(function: Function) -> Function:
     return _compile_lazily(function, _nrt=False, fastmath=False)
 
 
-def inline_kernel(function: Function) -> Function:
+def inline_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """A helper that is pasted into its callers, so that in-place ones can get views from it."""
     return _compile_lazily(function, _nrt=True, fastmath=False, inline="always")
 
 
-def summing_kernel(function: Function) -> Function:
+def summing_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """An in-place kernel whose sums may be reordered, which lets them be vectorised."""
     return _compile_lazily(function, _nrt=False, fastmath={"reassoc", "contract", "nsz"})

@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,10 +13,13 @@ from motifmir.formats.files import excerpt
 from motifmir.formats.folder import read_run_record
 from motifmir.formats.run_file import RUN_FILE
 from motifmir.motifs.result import MotifResult, chain_indices
-
-if TYPE_CHECKING:
-    from motifmir.cohort.records import Cohort
-    from motifmir.groupmir.result import GroupMirResult
+lazy from motifmir.cohort.records import Cohort
+lazy from motifmir.formats.groupmir_folder import read_groups
+lazy from motifmir.formats.motif_posterior import read_posterior
+lazy from motifmir.groupmir.posterior import Posterior
+lazy from motifmir.groupmir.result import GroupMirResult
+lazy from motifmir.groupmir.run import summarise
+lazy from motifmir.motifs.merging import merge_motifs
 
 SAMPLERS = ("discover", "groupmir")
 #: Settings that say how the work was split, and change no chain's draws.
@@ -54,7 +57,7 @@ def _read_run(folder: Path) -> _Run:
         inputs = {role: account["sha256"] for role, account in read.items()}
         chains = list(map(int, chain_indices(record)))
         return _Run(folder, record | {"inputs": read}, chains, inputs, settings)
-    except (AttributeError, KeyError, TypeError, ValueError):
+    except AttributeError, KeyError, TypeError, ValueError:
         raise InputError(f"{folder / RUN_FILE} is damaged.") from None
 
 
@@ -98,7 +101,7 @@ def _check_data(runs: Sequence[_Run], same: Sequence[bool]) -> None:
             raise InputError(f"{runs[0].folder} and {run.folder} were run on different inputs.")
 
 
-def _same_cohort(ours: "Cohort", theirs: "Cohort") -> bool:
+def _same_cohort(ours: Cohort, theirs: Cohort) -> bool:
     def close(name: str) -> bool:  # different CPUs may round logarithms differently
         a, b = getattr(ours, name), getattr(theirs, name)
         return np.shape(a) == np.shape(b) and (a is None or np.allclose(a, b, rtol=1e-9))
@@ -108,12 +111,7 @@ def _same_cohort(ours: "Cohort", theirs: "Cohort") -> bool:
     return all(getattr(ours, n) == getattr(theirs, n) for n in names) and all(map(close, numbers))
 
 
-def _merge_groups(runs: Sequence[_Run]) -> "GroupMirResult":
-    # Imported here: motifs need neither pandas nor scipy, which are slow to import.
-    from motifmir.formats.groupmir_folder import read_groups
-    from motifmir.groupmir.posterior import Posterior
-    from motifmir.groupmir.run import summarise
-
+def _merge_groups(runs: Sequence[_Run]) -> GroupMirResult:
     parts = [read_groups(run.folder) for run in runs]
     _check_data(runs, [_same_cohort(parts[0].cohort, part.cohort) for part in parts])
     posterior = Posterior.join([part.posterior for part in parts])
@@ -124,9 +122,6 @@ def _merge_groups(runs: Sequence[_Run]) -> "GroupMirResult":
 
 
 def _merge_motifs(runs: Sequence[_Run], threads: int | None) -> MotifResult:
-    from motifmir.formats.motif_posterior import read_posterior
-    from motifmir.motifs.merging import merge_motifs
-
     saved = (read_posterior(run.folder, run.record) for run in runs)
     letters = [(each.sequences.letters, each.control and each.control.letters) for each in saved]
     _check_data(runs, [each == letters[0] for each in letters])
@@ -135,7 +130,7 @@ def _merge_motifs(runs: Sequence[_Run], threads: int | None) -> MotifResult:
 
 def merge(
     folders: Sequence[Path | str], threads: int | None = None
-) -> "MotifResult | GroupMirResult":
+) -> MotifResult | GroupMirResult:
     """The result that one run of all these folders' chains would have given, in any order."""
     require(len(folders) >= 2, "Merging needs at least two results.")
     runs = [_read_run(Path(folder)) for folder in folders]

@@ -48,7 +48,7 @@ class Tables:
     network: Columns
 
     @classmethod
-    def of(cls, network: Network) -> "Tables":
+    def of(cls, network: Network) -> Tables:
         nodes, edges = _typed(network.nodes, NODE_TYPES), _typed(network.edges, EDGE_TYPES)
         listed = (nodes[name].values for name in ("groups", "group_probabilities", "main_group"))
         nodes["membership"] = Column(

@@ -17,7 +17,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlsplit
 
 import requests
@@ -30,8 +30,6 @@ OLDEST_VERSION = (3, 10)
 GREETING_TIMEOUT = 3.0
 _LOG_FOLDER = "PY4CYTOSCAPE_DETAIL_LOGGER_DIR"
 _ONE_CALL_AT_A_TIME = threading.Lock()
-
-Value = TypeVar("Value")
 
 
 class CytoscapeError(MotifmirError):
@@ -65,7 +63,7 @@ def _replaced(owner: Any, name: str, value: Any) -> Iterator[None]:
         setattr(owner, name, original)
 
 
-def _within(seconds: float, call: Callable[[], Value]) -> Value:
+def _within[Value](seconds: float, call: Callable[[], Value]) -> Value:
     """A socket's timeout bounds only each silence; this bounds the whole call."""
     outcome: Future[Value] = Future()
 
@@ -106,11 +104,13 @@ class Desktop:
             return ipaddress.ip_address(host).is_loopback and not self.jupyter_bridge
         return host == "localhost" and not self.jupyter_bridge
 
-    def get(self, route: str, read: Callable[[Any], Value]) -> Value:
+    def get[Value](self, route: str, read: Callable[[Any], Value]) -> Value:
         """What `read` takes from the reply."""
         return self._call("cyrest_get", route, read, self.timeout)
 
-    def post(self, route: str, body: Any, read: Callable[[Any], Value], **parameters: str) -> Value:
+    def post[Value](
+        self, route: str, body: Any, read: Callable[[Any], Value], **parameters: str
+    ) -> Value:
         return self._call(
             "cyrest_post", route, read, self.timeout, body=body, parameters=parameters
         )
@@ -153,7 +153,7 @@ class Desktop:
             )
         return found[0]
 
-    def _call(
+    def _call[Value](
         self, function: str, route: str, read: Callable[[Any], Value], limit: float, **more: Any
     ) -> Value:
         with _ONE_CALL_AT_A_TIME:
@@ -174,7 +174,7 @@ class Desktop:
                 reply = call(route, base_url=self.url, require_json=False, **more)
         try:
             return read(reply)
-        except (IndexError, KeyError, TypeError, ValueError):
+        except IndexError, KeyError, TypeError, ValueError:
             raise CytoscapeError(
                 f"The reply to /{route} is not what Cytoscape would give: is {self.name}?"
             ) from None
@@ -196,9 +196,9 @@ class Desktop:
         unsure = "" if method == "GET" else " It may yet do as asked, so look before trying again."
         try:
             reply = _within(limit, exchange)
-        except (TimeoutError, requests.Timeout):
+        except TimeoutError, requests.Timeout:
             raise CytoscapeError(f"{self.name} did not answer in {limit:g} s.{unsure}") from None
-        except (requests.RequestException, ValueError):
+        except requests.RequestException, ValueError:
             trouble = "is not running, or cannot be reached" if method == "GET" else "broke off"
             raise CytoscapeError(f"{self.name} {trouble}.{unsure}") from None
         if reply.status_code >= 300:
@@ -210,6 +210,6 @@ def _reason(reply: Any) -> str:
     """Cytoscape's own explanation, if it gave one, on one short line."""
     try:
         message = str(reply.json()["errors"][0]["message"])
-    except (IndexError, KeyError, TypeError, ValueError):
+    except IndexError, KeyError, TypeError, ValueError:
         return ""
     return ": " + re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", message)[:300].strip(" .")

@@ -10,14 +10,13 @@ from motifmir.cytoscape_bridge.sources import Source, load_network
 from motifmir.errors import require
 from motifmir.formats.folder import check_file, result_file
 from motifmir.network.graph import Network
+lazy from motifmir.cytoscape_bridge.xgmml import xgmml_bytes
 
 FILE_FORMATS = (".cx2", ".cyjs", ".xgmml")
 
 
 def network_bytes(network: Network, ending: str, style: str | None = None) -> bytes:
     if ending == ".xgmml":
-        from motifmir.cytoscape_bridge.xgmml import xgmml_bytes  # only this format needs lxml
-
         return xgmml_bytes(network, style)
     return (cx2_bytes if ending == ".cx2" else cyjs_bytes)(network, style)
 

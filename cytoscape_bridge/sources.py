@@ -3,7 +3,6 @@
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
 
 from motifmir.cytoscape_bridge.cx2 import Document, cx2_document
 from motifmir.cytoscape_bridge.cx2_reader import MALFORMED, attributes_of, network_of, read_cx2
@@ -16,11 +15,9 @@ from motifmir.network.of_groups import group_network
 from motifmir.network.of_motifs import motif_network
 from motifmir.network.saved import read_network
 from motifmir.network.settings import DEFAULT_PALETTE, DEFAULT_THRESHOLD
+lazy from motifmir.motifs.result import MotifResult
 
-if TYPE_CHECKING:
-    from motifmir.motifs.result import MotifResult
-
-Source: TypeAlias = "GroupMirResult | MotifResult | Network | Path | str"
+type Source = GroupMirResult | MotifResult | Network | Path | str
 
 
 def path_of(source: Source) -> Path | None:

@@ -31,13 +31,25 @@ def sources(folder, pattern="*.py"):
 
 
 @pytest.mark.parametrize("package", [motifmir, cytoscape_bridge])
-def test_type_checkers_and_python_see_the_same_public_names(package):
-    source = Path(package.__file__).read_bytes()
-    declared = [name for name in imported(source) if re.match(r"motifmir\.(?!lazy_names)", name)]
-    assert sorted(name.rpartition(".")[2] for name in declared) == package.__all__
+def test_each_name_that_a_package_imports_is_public_and_exists(package):
+    declared = list(imported(Path(package.__file__).read_bytes()))
+    assert sorted(name.rpartition(".")[2] for name in declared) == sorted(package.__all__)
     for name in declared:
         assert getattr(package, name.rpartition(".")[2]) is pkgutil.resolve_name(name)
-    assert not hasattr(package, "absent")
+
+
+def test_every_lazy_import_can_be_resolved():
+    """A mistake in one would otherwise show only when the name is first used."""
+    statements = {
+        ast.unparse(node).removeprefix("lazy ")
+        for folder in FOLDERS
+        for path in sources(folder)
+        for node in ast.parse(path.read_bytes()).body
+        if getattr(node, "is_lazy", False)
+    }
+    assert "import pandas as pd" in statements
+    for statement in statements:
+        exec(statement, {})
 
 
 def test_help_loads_neither_numpy_nor_numba():

@@ -136,8 +136,8 @@ def _read_prior(
 def load_cohort(
     mrna: Source,
     mirna: Source,
-    prior: "Source | None" = None,
-    prior_weights: "Source | None" = None,
+    prior: Source | None = None,
+    prior_weights: Source | None = None,
     settings: CohortSettings = _DEFAULTS,
 ) -> Cohort:
     """Read two expression tables and a prior, from files or pandas frames.

@@ -24,7 +24,7 @@ class Rows(NamedTuple):
     names: list[str]
     values: Matrix
 
-    def take(self, kept: NDArray[np.bool_]) -> "Rows":
+    def take(self, kept: NDArray[np.bool_]) -> Rows:
         return self if kept.all() else Rows(list(compress(self.names, kept)), self.values[kept])
 
 

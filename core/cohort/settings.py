@@ -3,15 +3,13 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
+
+lazy import pandas as pd
 
 from motifmir.errors import require
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 #: A file, or from Python a pandas frame.
-Source: TypeAlias = "str | os.PathLike[str] | pd.DataFrame"
+type Source = str | os.PathLike[str] | pd.DataFrame
 SCALES = ("auto", "counts", "linear", "log")
 DIRECTIONS = ("auto", "higher", "lower")
 REPLICATE_COLUMN = "replicate_of"
@@ -21,7 +19,7 @@ REPLICATE_COLUMN = "replicate_of"
 class CohortSettings:
     """Each field is the `groupmir` option of the same name; docs/inputs.md describes them."""
 
-    samples: "Source | None" = None
+    samples: Source | None = None
     covariates: Sequence[str] = ()
     condition: str | None = None
     replicates: str | None = None
@@ -31,11 +29,11 @@ class CohortSettings:
     min_count: float = 5.0
     top_genes: int | None = None
     top_mirnas: int | None = None
-    keep_genes: "Source | list[str] | None" = None
-    keep_mirnas: "Source | list[str] | None" = None
-    gene_map: "Source | None" = None
-    mirna_aliases: "Source | None" = None
-    mirna_families: "Source | None" = None
+    keep_genes: Source | list[str] | None = None
+    keep_mirnas: Source | list[str] | None = None
+    gene_map: Source | None = None
+    mirna_aliases: Source | None = None
+    mirna_families: Source | None = None
     species: str | None = None
     prior_score: str | None = None
     prior_direction: str = "auto"

@@ -151,7 +151,7 @@ def parse_regions(text: bytes, name: str) -> list[Region]:
             continue
         try:
             region = _parse_line(line, header)
-        except (KeyError, ValueError):
+        except KeyError, ValueError:
             error = InputError(
                 f"{name}, line {number}: '{excerpt(line.expandtabs(1))}' is not a chromosome, a "
                 "start and an end." + " A list of genes needs --annotation." * (not regions)

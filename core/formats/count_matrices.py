@@ -6,6 +6,8 @@ Biopython reads the first two, one record at a time, since it passes over an unf
 import io
 import re
 
+lazy from Bio import motifs
+
 from motifmir.errors import InputError
 from motifmir.formats.files import excerpt
 from motifmir.formats.motif_rows import build_motif, number_rows, optional_number
@@ -17,8 +19,6 @@ _LABELLED_ROW = re.compile(r"([ACGTU])\b[\s:|\[]*(.*?)[\s\]]*", re.IGNORECASE)
 
 
 def _with_biopython(lines: list[str], layout: str, place: str) -> list[list[float]]:
-    from Bio import motifs
-
     try:
         (motif,) = motifs.parse(io.StringIO("\n".join(lines)), layout, strict=False)
     except Exception:  # it raises whatever its indexing does, and plain Exception for ragged rows

@@ -47,7 +47,7 @@ class Expression:
     values: NDArray[np.float64]
     titles: list[str] = field(default_factory=list)
 
-    def transposed(self, label: int) -> "Expression":
+    def transposed(self, label: int) -> Expression:
         return Expression(self.name, [self.columns], self.labels[label], self.values.T)
 
 

@@ -88,7 +88,7 @@ def read_chunks(path: Path, limit: int, whole: bool = False) -> Iterator[bytes]:
                     size += len(chunk)
                     check_size(path, size, limit, named.tell() if named.seekable() else None)
                     yield chunk
-        except (InputError, MemoryError):
+        except InputError, MemoryError:
             raise
         except Exception as error:  # each of xopen's decompressors has an error class of its own
             raise InputError(f"{path} is damaged or cut short ({error}).") from None

@@ -6,6 +6,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+lazy import py2bit
+lazy import pyfaidx
+
 from motifmir.errors import InputError
 from motifmir.formats.fasta import first_word, stream_fasta
 
@@ -55,8 +58,6 @@ def _slice(letters: bytes, start: int, end: int) -> bytes:
 
 
 def _from_indexed_fasta(path: Path, index: Path) -> Iterator[Chromosome]:
-    import pyfaidx
-
     misfit = InputError(f"{index} does not fit {path}; delete the index or make it again.")
 
     def cut(record: Any, start: int, end: int) -> bytes:
@@ -67,7 +68,7 @@ def _from_indexed_fasta(path: Path, index: Path) -> Iterator[Chromosome]:
 
     try:
         genome = pyfaidx.Fasta(str(path), build_index=False, rebuild=False, as_raw=True)
-    except (ValueError, pyfaidx.FastaIndexingError):
+    except ValueError, pyfaidx.FastaIndexingError:
         raise misfit from None
     with genome:
         for name, record in genome.items():
@@ -96,7 +97,7 @@ def _check_two_bit(path: Path) -> None:
             (length,) = numbers(1)
             for _ in ("unknown blocks", "masked blocks"):
                 (blocks,) = numbers(1)
-                ends = map(int.__add__, numbers(blocks), numbers(blocks))
+                ends = map(int.__add__, numbers(blocks), numbers(blocks), strict=True)
                 if max(ends, default=0) > length:
                     raise struct.error
             if stream.tell() + 4 + (length + 3) // 4 > size:
@@ -104,12 +105,10 @@ def _check_two_bit(path: Path) -> None:
 
 
 def _from_two_bit(path: Path) -> Iterator[Chromosome]:
-    import py2bit
-
     try:
         _check_two_bit(path)
         genome = py2bit.open(str(path), True)
-    except (struct.error, UnicodeDecodeError, RuntimeError):
+    except struct.error, UnicodeDecodeError, RuntimeError:
         raise InputError(f"{path} is a damaged 2bit file, or one over 4 GB.") from None
 
     def cut(name: str, start: int, end: int) -> bytes:

@@ -75,7 +75,7 @@ def _check_consistent(cohort: Cohort, posterior: Posterior) -> None:
                 (counts, len(names) + 1),
             )
         )
-        if found != ((len(names), samples), groups, counts.sum()) or not in_range:
+        if found != ((len(names), samples), int(groups), int(counts.sum())) or not in_range:
             raise ValueError("inconsistent arrays")
 
 
@@ -117,7 +117,7 @@ def read_groups(folder: Path | str) -> GroupMirResult:
         cohort = Cohort(**values)
         _check_consistent(cohort, posterior)
         result = GroupMirResult(cohort, posterior, record)
-    except (zipfile.BadZipFile, EOFError, KeyError, TypeError, ValueError):
+    except zipfile.BadZipFile, EOFError, KeyError, TypeError, ValueError:
         raise InputError(f"{folder / POSTERIOR_FILE} is damaged.") from None
     if record["version"] != __version__:
         _check_same_tables(result, folder)

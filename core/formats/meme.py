@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from lxml import etree
 
 from motifmir.errors import InputError
 from motifmir.formats.files import excerpt
@@ -87,8 +88,6 @@ def _first_number(attributes: Any, *keys: str) -> float | None:
 
 def parse_meme_xml(data: bytes, name: str) -> list[MotifMatrix]:
     """Biopython's reader is not used: it rebuilds a matrix from the sites, where it finds any."""
-    from lxml import etree
-
     parser = etree.XMLParser(resolve_entities=False, no_network=True, encoding="utf-8")
     try:
         root = etree.fromstring(data.lstrip(), parser)

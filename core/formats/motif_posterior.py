@@ -73,8 +73,8 @@ def _read_motif(saved: Any, number: int) -> SavedMotif:
     draws = (saved[f"{number}_{name}"].astype(np.float64) for name in Draws._fields)
     peaks = (saved[f"{number}_peak_{name}"] for name in Peak._fields)
     return SavedMotif(
-        list(map(Draws, *draws)),
-        list(map(Peak, *peaks)),
+        list(map(Draws, *draws, strict=True)),
+        list(map(Peak, *peaks, strict=True)),
         int(saved[f"{number}_burn_in"]),
         saved[f"{number}_start"],
     )
@@ -89,5 +89,5 @@ def read_posterior(folder: Path, record: dict[str, Any]) -> SavedRun:
                 _read_sequences(saved, "control", alphabet) if "control_names" in saved else None,
                 [_read_motif(saved, number) for number in range(len(record["convergence"]))],
             )
-    except (zipfile.BadZipFile, EOFError, KeyError, IndexError, TypeError, ValueError):
+    except zipfile.BadZipFile, EOFError, KeyError, IndexError, TypeError, ValueError:
         raise InputError(f"{folder / POSTERIOR_FILE} is damaged.") from None

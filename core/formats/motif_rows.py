@@ -16,7 +16,7 @@ MAX_WIDTH = 1_000
 def optional_number(cell: Any) -> float | None:
     try:
         number = float(cell)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return None
     return number if math.isfinite(number) and number >= 0 else None
 

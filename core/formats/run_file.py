@@ -58,9 +58,9 @@ def parse_run_file(folder: Path) -> dict[str, Any]:
     try:
         record = json.loads(path.read_bytes(), object_pairs_hook=entries)
         newer = record["format_version"] > FORMAT_VERSION
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         raise InputError(f"{folder} is not a result folder: it has no {RUN_FILE}.") from None
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise InputError(f"{path} is damaged.") from None
     if newer:
         raise InputError(f"{folder} was written by a newer motifmir; upgrade to read it.")

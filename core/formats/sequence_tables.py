@@ -4,6 +4,7 @@ import re
 
 from motifmir.errors import InputError
 from motifmir.formats.fasta import Records, is_fasta, parse_named
+lazy from motifmir.formats.text_table import TextTable
 
 _HEADING = re.compile(rb'(?:^|[\t,;])[" ]*(?:seq|sequences?)[" ]*(?:$|[\t,;])', re.I | re.M)
 _TOP_BYTES = 10_000
@@ -15,8 +16,6 @@ def is_sequence_table(text: bytes) -> bool:
 
 def parse_sequence_table(text: bytes, name: str) -> Records:
     """Names come from a column headed name or ID, or else from the first other one."""
-    from motifmir.formats.text_table import TextTable  # pandas is slow to import
-
     table = TextTable(text, name)
     letters = table.find("sequence", "sequences", "seq")
     if letters is None:

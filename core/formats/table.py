@@ -45,7 +45,7 @@ class Names(NamedTuple):
         passed = np.fromiter(map(bool, map(test, self.distinct)), bool, len(self.distinct))
         return passed[self.codes]
 
-    def take(self, rows: NDArray[np.bool_]) -> "Names":
+    def take(self, rows: NDArray[np.bool_]) -> Names:
         if rows.all():
             return self
         codes = self.codes[rows]
@@ -170,7 +170,7 @@ class Table(ABC):
         for code, cell in enumerate(written):
             try:
                 values[code] = style.parse(cell) if isinstance(cell, str) else float(cell)
-            except (ValueError, TypeError, OverflowError):
+            except ValueError, TypeError, OverflowError:
                 row, at = divmod(int(np.argmax(codes == code)), frame.shape[1])
                 label = "" if with_first_row else self.header[frame.columns[at]]
                 raise InputError(

@@ -20,6 +20,7 @@ from motifmir.formats.table_layout import (
     split_rows,
     top_lines,
 )
+lazy from motifmir.formats.plain_numbers import read_plain_numbers
 
 MAX_ROWS = 100_000_000
 MAX_COLUMNS = 250_000
@@ -78,8 +79,6 @@ class TextTable(Table):
             )
         mostly_values = 2 * len(numbers) > width and rows * len(numbers) > LARGE
         if mostly_values and self.delimiter != " " and not (style := self._style(numbers)).grouped:
-            from motifmir.formats.plain_numbers import read_plain_numbers  # imports numba
-
             marks = self.delimiter + style.decimal
             if plain := read_plain_numbers(self._text, start, (rows, width), marks, text, numbers):
                 return Cells(
@@ -114,7 +113,7 @@ class TextTable(Table):
                     skip_blank_lines=False,
                     skipinitialspace=padded_quotes,
                 )
-        except (ValueError, OverflowError):  # pandas' parser errors are ValueErrors
+        except ValueError, OverflowError:  # pandas' parser errors are ValueErrors
             self._regular(with_first_row, 0)  # names the line, if it is a matter of quotes
             raise InputError(f"{self.name} has a quote that is never closed, or no rows.") from None
         if with_first_row and self.unnamed_rows and not numbers:

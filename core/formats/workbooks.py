@@ -6,6 +6,8 @@ import re
 import zipfile
 from pathlib import Path
 
+lazy from python_calamine import CalamineWorkbook
+
 from motifmir.account import Account
 from motifmir.errors import InputError
 from motifmir.formats.files import ZIP_MAGIC, as_utf8, excerpt, read_bytes
@@ -35,8 +37,6 @@ def _cell(value: object) -> object:
 
 def _largest_sheet(data: bytes, name: str) -> tuple[bytes, str | None]:
     """The fullest sheet as tab-separated text, and its title if it had to be chosen."""
-    from python_calamine import CalamineWorkbook
-
     try:
         if data.startswith(ZIP_MAGIC) and _largest_extent(data) > MAX_CELLS:
             raise InputError(f"{name} is too large: the limit is {MAX_CELLS:,} cells a sheet.")
@@ -47,7 +47,7 @@ def _largest_sheet(data: bytes, name: str) -> tuple[bytes, str | None]:
         ]
         sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
         rows = sheet.to_python(skip_empty_area=False)
-    except (InputError, MemoryError, KeyboardInterrupt):
+    except InputError, MemoryError, KeyboardInterrupt:
         raise
     except BaseException:  # a panic in the library's Rust is not an Exception
         raise InputError(f"{name} is not a workbook that can be read; save it again.") from None

@@ -77,7 +77,7 @@ class Buffet:
         np.fill_diagonal(self.weights, 0)
 
     @classmethod
-    def bipartite(cls, scores: ArrayLike, alpha: float = 1.0) -> "Buffet":
+    def bipartite(cls, scores: ArrayLike, alpha: float = 1.0) -> Buffet:
         """GroupMiR's case, W = [[0, C], [Cᵀ, 0]]: the rows of C, then its columns."""
         c = np.atleast_2d(np.asarray(scores, dtype=np.float64))
         rows, columns = c.shape
@@ -105,7 +105,8 @@ class Buffet:
     def draw(self, rng: Generator) -> Memberships:
         """An exact draw by the generative process of section 2.1.3, left-ordered. For small N."""
         rates = self._all_rates()
-        require(rates.sum() < MAX_EXPECTED_COLUMNS, "These weights give too many columns to draw.")
+        expected = float(rates.sum())
+        require(expected < MAX_EXPECTED_COLUMNS, "These weights give too many columns to draw.")
         histories = np.zeros(0, dtype=np.int64)
         for customer in range(self.entities):
             # The total rate of the columns that continue each history by a 0 or by a 1.

@@ -101,7 +101,7 @@ class ColumnFitter:
         state.mirnas[slot, : len(mirnas)], state.mirna_count[slot] = mirnas, len(mirnas)
         eligible = sum(model.weights.shape)
         if not model.published:
-            eligible = (model.weights[mirnas] > NO_SITE).all(axis=0).sum()
+            eligible = int((model.weights[mirnas] > NO_SITE).all(axis=0).sum())
         state.openness[slot] = math.log(count / max(eligible - count, count / 8))
         return self._fit_effects(slot, pull[mirnas], count * model.gram[mirnas][:, mirnas])
 

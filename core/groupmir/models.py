@@ -76,7 +76,7 @@ def varying_contrasts(cohort: Cohort, centre: bool, account: Account) -> Floats:
         return basis
     if (~empty).sum() < MIN_CONTRASTS:
         raise InputError("Too few samples differ: some repeat others, or are averages of others.")
-    repeats = counted(empty.sum(), "sample")
+    repeats = counted(int(empty.sum()), "sample")
     account.transformed("mrna", f"counted as {repeats} fewer, since some follow from the others")
     return basis @ axes[:, ~empty]
 

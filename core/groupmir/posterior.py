@@ -34,7 +34,7 @@ class Posterior:
     faint: NDArray[np.float32]
 
     @classmethod
-    def join(cls, parts: Sequence["Posterior"]) -> "Posterior":
+    def join(cls, parts: Sequence[Posterior]) -> Posterior:
         """The chains of all the parts, in the order given."""
         of_chains = [f.name for f in fields(cls) if f.name != "faint"]
         joined = {name: np.concatenate([getattr(p, name) for p in parts]) for name in of_chains}

@@ -16,6 +16,7 @@ from motifmir.groupmir.numerics import Floats
 from motifmir.groupmir.posterior import Posterior
 from motifmir.groupmir.sweep import TRACE
 from motifmir.report.wording import counted
+lazy from motifmir.report.notebook import groups_html
 
 #: The probability at which a group or an edge is reported as found.
 CONFIDENT = 0.9
@@ -143,8 +144,6 @@ class GroupMirResult:
         return pd.DataFrame(self.cohort.mirna, self.cohort.mirnas, self.cohort.samples)
 
     def _repr_html_(self) -> str:
-        from motifmir.report.notebook import groups_html
-
         return groups_html(self)
 
     def summary(self) -> list[str]:

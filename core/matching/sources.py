@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Union
+from typing import Any
 
 from motifmir.account import Account
 from motifmir.errors import InputError
@@ -11,14 +11,12 @@ from motifmir.formats.files import examples
 from motifmir.formats.folder import read_run_record
 from motifmir.formats.motif_files import read_motifs
 from motifmir.motifs.matrix import MotifMatrix
-
-if TYPE_CHECKING:
-    from motifmir.motifs.result import Motif, MotifResult
+lazy from motifmir.motifs.result import Motif, MotifResult
 
 #: A motif file, a result of `discover` or its folder, or some motifs or matrices.
-MotifSource = Union[
-    str, os.PathLike[str], "MotifResult", "Motif", MotifMatrix, Sequence["Motif | MotifMatrix"]
-]
+type MotifSource = (
+    str | os.PathLike[str] | MotifResult | Motif | MotifMatrix | Sequence[Motif | MotifMatrix]
+)
 
 MAX_WIDTH = 300
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas as pd
 
 from motifmir.account import Account
 from motifmir.errors import require
@@ -14,9 +16,7 @@ from motifmir.matching.sources import MotifSource, load_motifs
 from motifmir.mcmc.settings import Sampling
 from motifmir.mirna_names import species_prefix
 from motifmir.motifs.matrix import MotifMatrix
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from motifmir.sequences.target_inputs import read_seeds
 
 COLUMNS = {
     "motif": str, "target": str, "name": str, "pvalue": float, "evalue": float, "offset": int,
@@ -37,9 +37,6 @@ def choose_library(
     require(len(given) <= 1, "Give only one of --against, --mirnas and --taxon.")
     require(species is None or mirnas is not None, "--species needs --mirnas; JASPAR has --taxon.")
     if mirnas is not None:
-        # Imported here: naming motifs is on the clock, and rarely needs these readers.
-        from motifmir.sequences.target_inputs import read_seeds
-
         seeds = read_seeds(Path(mirnas), species and species_prefix(species), account)
         return seed_library(seeds, str(mirnas))
     if against is None:
@@ -96,10 +93,8 @@ def match(
     settings: MatchSettings = MatchSettings(),
     threads: int | None = None,
     account: Account | None = None,
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """Compare motifs with JASPAR, with the motifs of `against`, or with the seeds of `mirnas`."""
-    import pandas as pd
-
     account = account or Account()
     library = choose_library(account, against, mirnas, taxon, species)
     queries = load_motifs(motifs, account, only)

@@ -7,12 +7,10 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
-from typing import Protocol, Self, TypeVar
+from typing import Protocol, Self
 
 from motifmir.mcmc.progress import Advance, ignore_progress
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+lazy from motifmir.mcmc.remote import advance_remotely
 
 # A running kernel cannot be interrupted, so chains come up for air this often.
 SECONDS_PER_BATCH = 0.1
@@ -70,7 +68,9 @@ class Workers:
         self._stopping.set()
         self._pool.shutdown(cancel_futures=True)
 
-    def map(self, task: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    def map[Item, Result](
+        self, task: Callable[[Item], Result], items: Iterable[Item]
+    ) -> list[Result]:
         """The results of `task`, in the order of `items`. Tasks must not use the pool."""
         return list(self._pool.map(task, items))
 
@@ -89,8 +89,6 @@ class Workers:
         """
         left = list(sweeps)
         if executor is not None:
-            from motifmir.mcmc.remote import advance_remotely
-
             advance_remotely(executor, chains, left, data, progress, saver)
             return
 

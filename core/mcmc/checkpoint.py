@@ -8,7 +8,7 @@ import time
 import warnings
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numba
 import numpy as np
@@ -17,8 +17,6 @@ from motifmir.errors import OutputError, require
 from motifmir.formats.folder import result_file
 from motifmir.mcmc.packing import Arrays, arrays_in, pack, program_digest, unpack
 from motifmir.mcmc.settings import CHECKPOINT_SECONDS
-
-Progress = TypeVar("Progress")
 
 #: However slow the disk, a run samples for this many times as long as it saves.
 _WORK_PER_SAVE = 100
@@ -57,7 +55,7 @@ class Checkpoint:
             with contextlib.suppress(OSError):
                 self._used.unlink()
 
-    def resume(self, fresh: Progress, inputs: object) -> Progress:
+    def resume[Progress](self, fresh: Progress, inputs: object) -> Progress:
         """How far a run of these `inputs` had come, or else `fresh`. `save` saves the one returned.
 
         `inputs` holds all that decides the run's course, and none of it may change.

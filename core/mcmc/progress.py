@@ -4,6 +4,9 @@ import contextlib
 import sys
 from collections.abc import Callable, Iterator
 
+lazy from rich import progress
+lazy from rich.console import Console
+
 #: Called with the amount of work just finished, from any thread.
 Advance = Callable[[int], None]
 
@@ -17,9 +20,6 @@ def progress_bar(label: str, total: int) -> Iterator[Advance]:
     if not sys.stderr.isatty():
         yield ignore_progress
         return
-    from rich import progress
-    from rich.console import Console
-
     columns = (
         progress.TextColumn(label, markup=False),
         progress.BarColumn(),

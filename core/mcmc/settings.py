@@ -12,9 +12,7 @@ CHECKPOINT_SECONDS = 15.0
 
 def available_threads() -> int:
     """The cores this process may use, which on a cluster are fewer than the machine has."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,7 @@ class Pool:
     width: int
     presence: float = 1.0
 
-    def select(self, chosen: Integers) -> "Pool":
+    def select(self, chosen: Integers) -> Pool:
         arrays = {name: v[chosen] for name, v in vars(self).items() if isinstance(v, np.ndarray)}
         return replace(self, **arrays)  # type: ignore[arg-type]
 

@@ -38,7 +38,7 @@ def _bits(fit: Fit) -> float:
 def _is_patch(fit: Fit) -> bool:
     """Whether it is a wide patch of, say, A and T, with no position that matters much."""
     own = fit.matrix * np.log2(fit.matrix / fit.matrix.mean(axis=0))
-    return len(own) >= 12 and fit.certainty < 0.25 and own.sum() < 0.25 * len(own)
+    return len(own) >= 12 and fit.certainty < 0.25 and float(own.sum()) < 0.25 * len(own)
 
 
 def _shuffles(

@@ -1,15 +1,13 @@
 """A motif as a named matrix: what motif files hold."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from Bio.motifs import Motif
 
 from motifmir.motifs.alphabets import LETTERS
-
-if TYPE_CHECKING:
-    from Bio.motifs import Motif
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,10 +37,8 @@ class MotifMatrix:
     def reverse_complement(self) -> Self:
         return replace(self, probabilities=self.probabilities[::-1, ::-1])
 
-    def to_biopython(self) -> "Motif":
+    def to_biopython(self) -> Motif:
         """The same motif as a `Bio.motifs.Motif`, with the probabilities scaled to counts."""
-        from Bio.motifs import Motif
-
         counts = (self.probabilities * (self.sites or 1)).T.tolist()
         motif = Motif(self.letters, counts=dict(zip(self.letters, counts, strict=True)))
         motif.name = self.name or self.id

@@ -3,9 +3,11 @@
 import math
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import pandas as pd
+lazy from Bio.motifs import Motif as BiopythonMotif
 
 from motifmir.errors import require
 from motifmir.matching.matches import Match
@@ -19,10 +21,9 @@ from motifmir.motifs.windows import Floats, Integers
 from motifmir.report.settings import FigureSettings
 from motifmir.report.wording import counted
 from motifmir.sequences.records import SequenceSet, reverse_complement
-
-if TYPE_CHECKING:
-    import pandas as pd
-    from Bio.motifs import Motif as BiopythonMotif
+lazy from motifmir.formats.motif_results import write_motif_result
+lazy from motifmir.motifs.tables import TABLES
+lazy from motifmir.report.notebook import matrix_html, motifs_html
 
 _ALL = slice(None)
 
@@ -72,12 +73,10 @@ class Motif:
         """Whether its E-value would make it significant, had the chains kept hold of it."""
         return not self.significant and self.log_evalue <= math.log(SIGNIFICANCE)
 
-    def to_biopython(self) -> "BiopythonMotif":
+    def to_biopython(self) -> BiopythonMotif:
         return self.matrix.to_biopython()
 
     def _repr_html_(self) -> str:
-        from motifmir.report.notebook import matrix_html
-
         return matrix_html(self.matrix)
 
 
@@ -134,16 +133,10 @@ class MotifResult:
         )
 
     def _repr_html_(self) -> str:
-        from motifmir.report.notebook import motifs_html
-
         return motifs_html(self)
 
-    def table(self, name: str = "motifs") -> "pd.DataFrame":
+    def table(self, name: str = "motifs") -> pd.DataFrame:
         """The table in the result folder's file of that name."""
-        import pandas as pd
-
-        from motifmir.motifs.tables import TABLES
-
         require(name in TABLES, f"The tables are {', '.join(TABLES)}.")
         return pd.DataFrame(TABLES[name](self))
 
@@ -155,6 +148,4 @@ class MotifResult:
         figures: FigureSettings | None = None,
     ) -> None:
         """Write the result folder. `formats` may add "jaspar" and "transfac"."""
-        from motifmir.formats.motif_results import write_motif_result
-
         write_motif_result(self, Path(folder), overwrite, formats, figures)

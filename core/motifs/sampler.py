@@ -30,7 +30,7 @@ def _start(mode: Mode, rng: np.random.Generator, sweeps: int, thin: int) -> Moti
     weight = max(fit.sites / _DISPERSION, min(fit.sites, 60))
     draw_matrix(fit.matrix * weight, len(matrix), model, rng, matrix)
     if model.site_model == ANY:
-        site_odds = (fit.sites + 1) / model.totals.sum()
+        site_odds = (fit.sites + 1) / float(model.totals.sum())
     else:
         site_odds = math.inf if model.site_model == ONE else fit.rate / (1 - fit.rate)
     chain = MotifChain(mode.seen, model, rng, sweeps, thin)

@@ -68,7 +68,7 @@ class Network:
         levels = np.array(self.nodes["expression"].tolist()) / full
         return expression_colours(levels, self.attributes["palette"])
 
-    def select(self, threshold: float | None = None, groups: Sequence[str] = ()) -> "Network":
+    def select(self, threshold: float | None = None, groups: Sequence[str] = ()) -> Network:
         """The edges at `threshold` or above, in any of `groups` if given, laid out afresh."""
         lowest = self.attributes["threshold"]
         threshold = lowest if threshold is None else threshold
@@ -89,7 +89,7 @@ class Network:
         attributes = self.attributes | {"threshold": float(threshold)}
         return arrange(replace(self, edges=edges, attributes=attributes), groups)
 
-    def by_group(self) -> dict[str, "Network"]:
+    def by_group(self) -> dict[str, Network]:
         """A network for each group that is drawn, with all of that group's members in its disc."""
         parts = {name: self.select(groups=[name]) for name in self.discs["group"]}
         for name, part in parts.items():

@@ -168,7 +168,7 @@ def _pack(radii: Floats, ties: Floats) -> Points:
             ]
         placed.append(disc)
         waiting[disc] = False
-    return (centres - centres.mean()).round() if placed else centres
+    return np.asarray(centres - centres.mean(), complex).round() if placed else centres
 
 
 def _place_by_neighbours(

@@ -38,7 +38,7 @@ def _read_table(path: Path, kinds: dict[str, type]) -> pd.DataFrame:
             cells = table[name]
             if kind is str:
                 table[name] = cells.str.replace(r"^'([=@]|[+-].)", r"\1", regex=True)
-    except (ValueError, KeyError):
+    except ValueError, KeyError:
         raise InputError(f"{path} is damaged.") from None
     return table
 

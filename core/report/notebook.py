@@ -3,8 +3,6 @@
 Only plain tags and PNG images are used, since notebook viewers strip styles and SVG.
 """
 
-from typing import TYPE_CHECKING
-
 from motifmir.motifs.matrix import MotifMatrix
 from motifmir.report.logos import Row, logo_figure
 from motifmir.report.page import CAUTION, Element, Finding, html_text, table, tag
@@ -13,10 +11,13 @@ from motifmir.report.scene import Figure
 from motifmir.report.settings import FigureSettings
 from motifmir.report.svg import data_url
 from motifmir.report.wording import probability
-
-if TYPE_CHECKING:
-    from motifmir.groupmir.result import GroupMirResult
-    from motifmir.motifs.result import MotifResult
+lazy from motifmir.groupmir.result import GroupMirResult
+lazy from motifmir.motifs.result import MotifResult
+lazy from motifmir.network.of_groups import group_network
+lazy from motifmir.report.groupmir_words import groupmir_finding, groups_of, some
+lazy from motifmir.report.motif_figures import overview_figure
+lazy from motifmir.report.motif_words import motif_finding
+lazy from motifmir.report.network_figure import network_figure
 
 
 def _image(figure: Figure) -> Element:
@@ -36,19 +37,12 @@ def matrix_html(matrix: MotifMatrix) -> str:
     return html_text(_image(logo_figure("logo", [row], FigureSettings.palette)))
 
 
-def motifs_html(result: "MotifResult") -> str:
-    from motifmir.report.motif_figures import overview_figure
-    from motifmir.report.motif_words import motif_finding
-
+def motifs_html(result: MotifResult) -> str:
     logos = [_image(overview_figure(result, FigureSettings.palette))] if result.motifs else []
     return _summary(motif_finding(result), result.record["warnings"], *logos)
 
 
-def groups_html(result: "GroupMirResult") -> str:
-    from motifmir.network.of_groups import group_network
-    from motifmir.report.groupmir_words import groupmir_finding, groups_of, some
-    from motifmir.report.network_figure import network_figure
-
+def groups_html(result: GroupMirResult) -> str:
     groups, network = groups_of(result), group_network(result)
     rows = [
         [g.name, some(g.mirnas), f"{len(g.genes):,}", probability(g.probability)] for g in groups

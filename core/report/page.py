@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from lxml import etree
 
@@ -12,9 +12,10 @@ from motifmir.report.scene import FOLDER, Figure
 from motifmir.report.settings import FigureSettings
 from motifmir.report.svg import font_faces, svg_text, to_svg
 from motifmir.report.wording import visible
+lazy from motifmir.report.pdf import to_pdf
 
-Element: TypeAlias = etree._Element
-Content: TypeAlias = Element | str | None
+type Element = etree._Element
+type Content = Element | str | None
 
 REPORT_FILE, FIGURES_FOLDER = "report.html", "figures"
 GOOD, CAUTION, NOTE = "good", "caution", "note"
@@ -61,7 +62,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Content]]) -> Element:
     kinds = [".number" * heading.startswith("#") for heading in header]
 
     def row(cell: str, contents: Iterable[Content]) -> Element:
-        return tag("tr", *map(tag, [cell + kind for kind in kinds], contents))
+        return tag("tr", *map(tag, [cell + kind for kind in kinds], contents, strict=True))
 
     head = tag("thead", row("th", (heading.lstrip("#") for heading in header)))
     return tag("div.scroll", tag("table", head, tag("tbody", *(row("td", each) for each in rows))))
@@ -92,8 +93,6 @@ class Report:
         if "svg" in settings.formats:
             self.writers["svg"] = to_svg
         if "pdf" in settings.formats:
-            from motifmir.report.pdf import to_pdf
-
             self.writers["pdf"] = to_pdf
         (folder / FIGURES_FOLDER).mkdir(parents=True, exist_ok=True)
 

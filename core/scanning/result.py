@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import pandas as pd
 
 from motifmir.motifs.matrix import MotifMatrix
 from motifmir.motifs.windows import Floats, Integers
@@ -15,9 +16,6 @@ from motifmir.scanning.scores import Levels, Scorers
 from motifmir.scanning.settings import ScanSettings
 from motifmir.scanning.store import SiteStore
 from motifmir.sequences.records import Location
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 COLUMNS = {
     "motif": str, "sequence": str, "start": int, "end": int, "strand": str, "score": float,
@@ -74,9 +72,7 @@ class Scan:
             if len(records):
                 yield Portion(motifs, sequences, starts, ends, strands, levels, records["site"])
 
-    def table(self) -> "pd.DataFrame":
-        import pandas as pd
-
+    def table(self) -> pd.DataFrame:
         ids = np.array([motif.id for motif in self.motifs], object)
         labels = np.array([motif.name or motif.id for motif in self.motifs], object)
         names, parts = np.array(self.names, object), []

@@ -5,9 +5,9 @@ import itertools
 import os
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy import pandas as pd
 
 from motifmir.account import Account
 from motifmir.formats.files import examples
@@ -26,9 +26,6 @@ from motifmir.scanning.store import Records, SiteStore, record_type
 from motifmir.sequences.load import Source, load_sequences, stream_sequences
 from motifmir.sequences.records import SequenceSet
 from motifmir.sequences.settings import SequenceSettings
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 #: A task is long enough that threads seldom wait for Python, and short enough for Ctrl-C.
 LONGEST_PIECE = 1 << 20
@@ -159,7 +156,7 @@ def scan(
     only: Collection[str] = (),
     threads: int | None = None,
     account: Account | None = None,
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """The sites of `motifs` in a file of sequences or regions, or a mapping of names to letters."""
     with open_scan(motifs, sequences, settings, reading, only, threads, account) as found:
         return found.table()

@@ -53,7 +53,7 @@ def _may_hold_places(headers: list[str]) -> bool:
 def locate_all(headers: list[str], letters: list[bytes]) -> list[Location | None]:
     if not _may_hold_places(headers):
         return [None] * len(headers)
-    return list(map(_locate, headers, map(len, letters)))
+    return list(map(_locate, headers, map(len, letters), strict=True))
 
 
 def account_for_places(

@@ -23,6 +23,8 @@ from motifmir.sequences.records import Location, SequenceSet
 from motifmir.sequences.regions import cut_regions, strongest_first, windows
 from motifmir.sequences.settings import SequenceSettings
 from motifmir.unique_names import UniqueNames
+lazy from motifmir.formats.text_table import TextTable
+lazy from motifmir.sequences.promoters import promoters
 
 #: A path, what `load_sequences` gave, or strings or Biopython records, in a list or by name.
 Source = str | os.PathLike[str] | SequenceSet | Mapping[Any, object] | Iterable[object]
@@ -38,10 +40,6 @@ def _from_genome(
 ) -> Located:
     genome = Path(settings.genome or "")
     if settings.annotation:
-        # Imported here: gene lists are tables, and the table reader is slow to import.
-        from motifmir.formats.text_table import TextTable
-        from motifmir.sequences.promoters import promoters
-
         annotation = Path(settings.annotation)
         regions = promoters(TextTable(text, str(path)), annotation, settings, account, role)
         account.add_file("annotation", annotation)

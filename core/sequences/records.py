@@ -14,7 +14,7 @@ class Location(NamedTuple):
     end: int
     strand: str = "+"
 
-    def place_site(self, start: int, end: int, strand: str) -> "Location":
+    def place_site(self, start: int, end: int, strand: str) -> Location:
         """Where a site lies, given its 0-based, half-open place in this stretch's sequence."""
         if self.strand == "+":
             return Location(self.chromosome, self.start + start, self.start + end, strand)

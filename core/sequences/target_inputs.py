@@ -13,6 +13,7 @@ from motifmir.formats.workbooks import read_text_or_sheet
 from motifmir.mirna_names import mirna_keys, taxon_prefixes
 from motifmir.sequences.alphabet import recognise_alphabet
 from motifmir.sequences.headers import unique_names
+lazy from motifmir.formats.text_table import TextTable
 
 SEED_LENGTH = 7
 LONGEST_MATURE = 35
@@ -32,9 +33,6 @@ class Utrs(NamedTuple):
 
 def _from_table(data: bytes, path: Path, names: tuple[str, ...]) -> tuple[Records, list[set[str]]]:
     """Rows of a name, a sequence and perhaps taxonomy IDs, with or without a header."""
-    # Imported here: FASTA needs no pandas, which is slow to import.
-    from motifmir.formats.text_table import TextTable
-
     table = TextTable(data, str(path))
     rows = table.text_rows()
     columns = range(len(table.header))
@@ -142,7 +140,7 @@ def read_utrs(path: Path, species: str | None, account: Account, role: str = "ut
         raise InputError(f"{path} mixes species ({examples(sorted(kinds), 8)}); add --species.")
     records = _of_species(records, offered, species, path, account, role)
     names = unique_names(records.headers, account, role)
-    genes = list(map(_gene, records.headers, names))
+    genes = list(map(_gene, records.headers, names, strict=True))
     account.count(role, "empty sequences", records.letters.count(b""))
     account.count(role, "genes", len(set(genes)))
     return Utrs(names, genes, records.letters)

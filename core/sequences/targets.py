@@ -3,10 +3,11 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import pandas as pd
 
 from motifmir.account import Account
 from motifmir.errors import require
@@ -16,9 +17,6 @@ from motifmir.mirna_names import species_prefix
 from motifmir.sequences.seeds import SeedIndex, Sites
 from motifmir.sequences.site_types import HUNDREDTHS, SITE_TYPES
 from motifmir.sequences.target_inputs import Utrs, read_seeds, read_utrs
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Codes = tuple[NDArray[Any], ...]
 _HIGHEST_SCORE = np.iinfo(np.int16).max  # in hundredths: a thousand 8mers; lets the sort be radix
@@ -97,10 +95,8 @@ class Targets:
                 with output_stream(Path(sites), overwrite) as sites_stream:
                     write_coded_tsv(sites_stream, self._site_labels(), self._site_blocks())
 
-    def prior(self) -> "pd.DataFrame":
+    def prior(self) -> pd.DataFrame:
         """`mirna gene score`, best first: a frame that `load_cohort` takes as its prior."""
-        import pandas as pd
-
         mirna, gene, hundredths = self._pairs
         return pd.DataFrame(
             {
@@ -110,10 +106,8 @@ class Targets:
             }
         )
 
-    def sites(self) -> "pd.DataFrame":
+    def sites(self) -> pd.DataFrame:
         """`mirna gene sequence start end type`: 1-based and inclusive, within the UTR."""
-        import pandas as pd
-
         columns = map(np.concatenate, zip(*self._site_blocks(), strict=True))
         return pd.DataFrame(
             {

@@ -16,29 +16,29 @@ build:
 
 requirements:
   host:
-    - python >=3.11
+    - python >=3.15
     - pip
-    - setuptools >=69
+    - setuptools >=84
   run:
-    - python >=3.11
-    - biopython >=1.85
-    - charset-normalizer >=3.3
-    - click >=8.2
-    - lxml >=5
-    - numba >=0.61
-    - numpy >=2.0
-    - pandas >=2.2
-    - pillow >=10.1
+    - python >=3.15
+    - biopython >=1.89
+    - charset-normalizer >=3.5
+    - click >=8.5
+    - lxml >=6.2
+    - numba >=0.68
+    - numpy >=2.5
+    - pandas >=3.1
+    - pillow >=13.1
     - py2bit >=1
     - py4cytoscape >=1.13,<2
-    - pyfaidx >=0.8
+    - pyfaidx >=0.9
     - python-calamine >=0.12
-    - python-isal >=1.6
-    - reportlab >=4
-    - requests >=2.31
-    - rich >=13
-    - scipy >=1.13
-    - threadpoolctl >=3.5
+    - python-isal >=1.9
+    - reportlab >=5.2
+    - requests >=2.34
+    - rich >=15
+    - scipy >=1.18
+    - threadpoolctl >=3.8
     - xopen >=2.1
 
 test:

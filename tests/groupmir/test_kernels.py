@@ -61,7 +61,7 @@ def test_the_search_leaves_only_groups_that_the_prior_allows(seed):
         chain.advance(10)  # ends with a search
         mirnas, genes, _ = tiny.columns_of(chain.state)
         assert len(np.unique(mirnas, axis=0)) == len(mirnas)
-        checked.extend(map(tiny.default_allows, [model] * len(genes), mirnas, genes))
+        checked.extend(map(tiny.default_allows, [model] * len(genes), mirnas, genes, strict=True))
         chain.advance(chain.left)
         return chain.state, chain.posterior(0)
 

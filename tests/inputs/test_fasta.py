@@ -88,13 +88,15 @@ def test_lines_without_headers_get_names(read):
 
 @pytest.mark.parametrize("entry", ["{}\t{}\n", "@{}\n{}\n+\n@>II\n"])
 def test_named_lines_and_fastq(read, entry):
-    found = read("".join(map(entry.format, NAMES, RECORDS.values())))
+    found = read("".join(map(entry.format, NAMES, RECORDS.values(), strict=True)))
     assert (found.names, found.letters) == (NAMES, LETTERS)
 
 
 @pytest.mark.parametrize("entry", ["{}\t{}\t\n", "{1},{0},x\n", '"{}";"{}"\n'])
 def test_the_header_of_a_table_of_sequences_is_no_sequence(read, entry):
-    found = read("".join(map(entry.format, ["name", *NAMES], ["Sequence", *RECORDS.values()])))
+    found = read(
+        "".join(map(entry.format, ["name", *NAMES], ["Sequence", *RECORDS.values()], strict=True))
+    )
     assert (found.names, found.letters) == (NAMES, LETTERS)
     assert read("\n".join(["sequence", *RECORDS.values()])).letters == LETTERS
 

@@ -1,15 +1,14 @@
 """The input options of `groupmir`."""
 
 from dataclasses import fields
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from motifmir.cli._options import PATH, Decorator, options
 from motifmir.cohort.settings import DIRECTIONS, REPLICATE_COLUMN, SCALES, CohortSettings
-
-if TYPE_CHECKING:
-    from motifmir.cohort.records import Cohort
+lazy from motifmir.cohort.load import load_cohort
+lazy from motifmir.cohort.records import Cohort
 
 
 def file_option(name: str, sentence: str, required: bool = False) -> Decorator:
@@ -72,13 +71,11 @@ cohort_options = options(
 )
 
 
-def pop_cohort(values: dict[str, Any]) -> "tuple[Cohort, dict[str, Any]]":
+def pop_cohort(values: dict[str, Any]) -> tuple[Cohort, dict[str, Any]]:
     """Take the input options out of a command's keyword arguments, and load what they name.
 
     Returns the cohort, and the options' values for `run.json`.
     """
-    from motifmir.cohort.load import load_cohort
-
     files = {name: values.pop(name) for name in ("mrna", "mirna", "prior", "prior_weights")}
     settings = {field.name: values.pop(field.name) for field in fields(CohortSettings)}
     return load_cohort(**files, settings=CohortSettings(**settings)), files | settings

@@ -1,7 +1,7 @@
 """The options of every command that can test groups for enrichment."""
 
 from dataclasses import fields
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -9,11 +9,11 @@ from motifmir.cli._cohort_options import file_option
 from motifmir.cli._options import Decorator, options
 from motifmir.enrichment.settings import EnrichmentSettings
 from motifmir.errors import require
-
-if TYPE_CHECKING:
-    from motifmir.account import Account
-    from motifmir.cohort.records import Cohort
-    from motifmir.enrichment.terms import TermTests
+lazy from motifmir.account import Account
+lazy from motifmir.cohort.records import Cohort
+lazy from motifmir.enrichment.groups import universe_of
+lazy from motifmir.enrichment.terms import TermTests
+lazy from motifmir.formats.gene_sets import read_gene_sets
 
 
 def gene_set_options(required: bool = False) -> Decorator:
@@ -31,9 +31,7 @@ def gene_set_options(required: bool = False) -> Decorator:
     )
 
 
-def pop_term_tests(
-    values: dict[str, Any], cohort: "Cohort", account: "Account"
-) -> "TermTests | None":
+def pop_term_tests(values: dict[str, Any], cohort: Cohort, account: Account) -> TermTests | None:
     """Take the options out of a command's keyword arguments, and read the sets, if any were given.
 
     Call it before sampling, so that a bad file stops the run at once.
@@ -48,10 +46,6 @@ def pop_term_tests(
             "--ontology and --gene-set-map need --gene-sets.",
         )
         return None
-
-    from motifmir.enrichment.groups import universe_of
-    from motifmir.enrichment.terms import TermTests
-    from motifmir.formats.gene_sets import read_gene_sets
 
     sets = read_gene_sets(gene_sets, ontology, account)
     return TermTests(sets, universe_of(cohort), settings, account)

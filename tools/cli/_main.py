@@ -41,7 +41,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except click.ClickException as error:
         error.show()
         return error.exit_code
-    except (click.Abort, KeyboardInterrupt):
+    except click.Abort, KeyboardInterrupt:
         return _interrupts.INTERRUPTED
     except MotifmirError as error:
         return _fail(f"Error: {error}", 2 if isinstance(error, SettingsError) else 1)

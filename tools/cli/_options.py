@@ -5,24 +5,23 @@ import functools
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
+lazy from concurrent.futures import Executor
 
 import click
 
 from motifmir.errors import OutputError
 from motifmir.mcmc.settings import Sampling
 from motifmir.motifs.settings import EXTRA_FORMATS
+lazy from motifmir.account import Account
+lazy from motifmir.jit import on_first_compile
+lazy from motifmir.mcmc.cluster import dask_executor
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
     from _typeshed import DataclassInstance
-
-    from motifmir.account import Account
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
-Settings = TypeVar("Settings", bound="DataclassInstance")
 
 #: A missing file is bad data (status 1), so readers report it, not click (status 2).
 PATH = click.Path(path_type=Path, readable=False)
@@ -39,7 +38,9 @@ def default_option(settings: type, name: str, sentence: str, **more: Any) -> Dec
     return click.option(f"--{name}", default=default, show_default=True, help=sentence, **more)
 
 
-def pop_settings(kind: type[Settings], values: dict[str, Any]) -> Settings:
+def pop_settings[Settings: DataclassInstance](
+    kind: type[Settings], values: dict[str, Any]
+) -> Settings:
     """Take the options that are fields of `kind` out of a command's keyword arguments."""
     return kind(**{f.name: values.pop(f.name) for f in fields(kind) if f.name in values})
 
@@ -105,12 +106,10 @@ dask_option = click.option(
 )
 
 
-def cluster(address: str | None) -> "contextlib.AbstractContextManager[Executor | None]":
+def cluster(address: str | None) -> contextlib.AbstractContextManager[Executor | None]:
     """The executor that `--dask` asks for."""
     if address is None:
         return contextlib.nullcontext()
-    from motifmir.mcmc.cluster import dask_executor
-
     return dask_executor(address, say)
 
 
@@ -124,13 +123,11 @@ def say(line: str) -> None:
     click.echo(line, err=True)
 
 
-def show_account(account: "Account") -> None:
+def show_account(account: Account) -> None:
     for line in account.summary():
         say(line)
 
 
 def announce_compiling() -> None:
     """Explain the wait, should this command have to compile its kernels."""
-    from motifmir.jit import on_first_compile
-
     on_first_compile[:] = [lambda: say("Compiling for this computer; later runs skip this step.")]

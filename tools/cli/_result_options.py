@@ -2,20 +2,20 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+lazy import pandas as pd
 
 from motifmir.cli._figure_options import figure_options, pop_figure_settings
 from motifmir.cli._gene_set_options import gene_set_options, pop_term_tests
 from motifmir.cli._options import default_option, options, say, show_account
 from motifmir.cytoscape_bridge.settings import STYLES, ResultSettings
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from motifmir.enrichment.terms import TermTests
-    from motifmir.groupmir.result import GroupMirResult
+lazy from motifmir.account import Account
+lazy from motifmir.cytoscape_bridge.folder import write_result
+lazy from motifmir.enrichment.groups import gene_lists, summarise_enrichment
+lazy from motifmir.enrichment.terms import TermTests
+lazy from motifmir.groupmir.result import GroupMirResult
 
 style_option = click.option(
     "--style",
@@ -39,10 +39,8 @@ def pop_result_settings(values: dict[str, Any]) -> ResultSettings:
     return ResultSettings(**drawing, figures=pop_figure_settings(values))
 
 
-def pop_later_tests(values: dict[str, Any], result: "GroupMirResult") -> "TermTests | None":
+def pop_later_tests(values: dict[str, Any], result: GroupMirResult) -> TermTests | None:
     """Read the gene sets for a result that was sampled earlier, and enter them in its record."""
-    from motifmir.account import Account
-
     account, record = Account(), result.record
     tests = pop_term_tests(values, result.cohort, account)
     show_account(account)
@@ -52,17 +50,14 @@ def pop_later_tests(values: dict[str, Any], result: "GroupMirResult") -> "TermTe
 
 
 def save_result(
-    result: "GroupMirResult",
+    result: GroupMirResult,
     output: Path,
     overwrite: bool,
     settings: ResultSettings,
-    tests: "TermTests | None",
-    enrichment: "pd.DataFrame | None" = None,
+    tests: TermTests | None,
+    enrichment: pd.DataFrame | None = None,
 ) -> None:
     """Write the folder and tell the finding. `enrichment` is kept when there are no new `tests`."""
-    from motifmir.cytoscape_bridge.folder import write_result
-    from motifmir.enrichment.groups import gene_lists, summarise_enrichment
-
     if tests:
         enrichment = tests.table(gene_lists(result))
     network = write_result(result, output, settings, enrichment, overwrite)

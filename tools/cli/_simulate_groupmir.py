@@ -7,6 +7,8 @@ import click
 
 from motifmir.cli._options import default_option, output_options, say, seed_option
 from motifmir.groupmir.settings import Design
+lazy from motifmir.formats.groupmir_simulation import write_simulation
+lazy from motifmir.groupmir.simulate import simulate_groups
 
 
 @click.command("groupmir")
@@ -23,8 +25,5 @@ from motifmir.groupmir.settings import Design
 @seed_option
 def simulate_command(output: Path, overwrite: bool, seed: int, **design: Any) -> None:
     """Simulate expression and candidate pairs with known groups, as the paper does."""
-    from motifmir.formats.groupmir_simulation import write_simulation
-    from motifmir.groupmir.simulate import simulate_groups
-
     write_simulation(simulate_groups(Design(**design), seed), output, overwrite)
     say(f"Wrote simulated data and its truth to {output}.")

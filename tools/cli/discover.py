@@ -23,6 +23,10 @@ from motifmir.cli._options import (
 from motifmir.cli._sequence_options import pop_sequence_settings, sequence_options
 from motifmir.matching.settings import TAXA
 from motifmir.motifs.settings import NO_TAXON, SITE_MODELS, STRANDS, MotifSettings
+lazy from motifmir.account import Account
+lazy from motifmir.formats.folder import check_folder
+lazy from motifmir.formats.motif_results import check_formats
+lazy from motifmir.motifs.discovery import find_motifs, load_inputs
 
 
 @click.command("discover")
@@ -84,13 +88,7 @@ def command(
     figures = pop_figure_settings(values)
     settings = MotifSettings(**values)
 
-    from motifmir.account import Account
-    from motifmir.formats.folder import check_folder
-
     check_folder(output, overwrite)
-
-    from motifmir.formats.motif_results import check_formats
-    from motifmir.motifs.discovery import find_motifs, load_inputs
 
     announce_compiling()
     account = Account()

@@ -9,6 +9,11 @@ import click
 from motifmir.cli._gene_set_options import gene_set_options, pop_term_tests
 from motifmir.cli._options import PATH, output_options, say, show_account
 from motifmir.errors import require
+lazy from motifmir.account import Account
+lazy from motifmir.enrichment import groups
+lazy from motifmir.formats.folder import result_folder, run_record
+lazy from motifmir.formats.groupmir_folder import read_groups
+lazy from motifmir.formats.output_files import output_stream
 
 
 @click.command("enrich")
@@ -31,12 +36,6 @@ def command(folder: Path, output: Path, overwrite: bool, lists: Path | None, **v
         lists is None or not output.resolve().is_relative_to(lists.resolve()),
         "--output cannot be inside --gene-lists.",
     )
-
-    from motifmir.account import Account
-    from motifmir.enrichment import groups
-    from motifmir.formats.folder import result_folder, run_record
-    from motifmir.formats.groupmir_folder import read_groups
-    from motifmir.formats.output_files import output_stream
 
     account, settings = Account(), dict(values)
     with contextlib.ExitStack() as outputs:

@@ -18,6 +18,9 @@ from motifmir.cli._options import (
     show_account,
 )
 from motifmir.linking.settings import LinkSettings
+lazy from motifmir.account import Account
+lazy from motifmir.formats.folder import check_folder
+lazy from motifmir.linking.group_motifs import find_group_motifs
 
 
 @click.command("group-motifs")
@@ -42,12 +45,7 @@ def command(folder: Path, output: Path, overwrite: bool, **values: Any) -> None:
     settings = pop_settings(LinkSettings, values)
     sampling = pop_sampling(values)
 
-    from motifmir.account import Account
-    from motifmir.formats.folder import check_folder
-
     check_folder(output, overwrite)
-
-    from motifmir.linking.group_motifs import find_group_motifs
 
     announce_compiling()
     account = Account()

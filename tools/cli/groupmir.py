@@ -24,6 +24,9 @@ from motifmir.cli._options import (
 from motifmir.cli._result_options import pop_result_settings, result_options, save_result
 from motifmir.groupmir.settings import MODELS, GroupMirSettings
 from motifmir.mcmc.settings import CHECKPOINT_SECONDS
+lazy from motifmir.formats.folder import check_folder
+lazy from motifmir.groupmir.run import find_groups
+lazy from motifmir.mcmc.checkpoint import Checkpoint
 
 
 def _gamma_option(name: str, what: str) -> Decorator:
@@ -78,16 +81,11 @@ def command(
     sampling, drawing = pop_sampling(values), pop_result_settings(values)
     settings = pop_settings(GroupMirSettings, values)
 
-    from motifmir.formats.folder import check_folder
-
     check_folder(output, overwrite)
     announce_compiling()  # reading a large table takes a kernel too
     cohort, input_settings = pop_cohort(values)
     tests = pop_term_tests(values, cohort, cohort.account)
     show_account(cohort.account)
-
-    from motifmir.groupmir.run import find_groups
-    from motifmir.mcmc.checkpoint import Checkpoint
 
     with Checkpoint(output, checkpoint_every, say) as checkpoint:
         with cluster(dask) as executor:

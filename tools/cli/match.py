@@ -17,6 +17,12 @@ from motifmir.cli._options import (
     threads_option,
 )
 from motifmir.matching.settings import TAXA, MatchSettings
+lazy from motifmir.account import Account
+lazy from motifmir.formats.output_files import output_stream
+lazy from motifmir.formats.tsv import tsv_text
+lazy from motifmir.matching import table
+lazy from motifmir.matching.matches import best_matches
+lazy from motifmir.matching.sources import load_motifs
 
 
 @click.command("match")
@@ -40,13 +46,6 @@ def command(
     """
     threads = pop_sampling(values).thread_count
     settings = MatchSettings(values.pop("top"), values.pop("max_evalue"), values.pop("strands"))
-
-    from motifmir.account import Account
-    from motifmir.formats.output_files import output_stream
-    from motifmir.formats.tsv import tsv_text
-    from motifmir.matching import table
-    from motifmir.matching.matches import best_matches
-    from motifmir.matching.sources import load_motifs
 
     announce_compiling()
     account = Account()

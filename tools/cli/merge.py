@@ -22,6 +22,9 @@ from motifmir.cli._result_options import (
 )
 from motifmir.cytoscape_bridge.settings import ResultSettings
 from motifmir.errors import require
+lazy from motifmir.formats.folder import check_folder
+lazy from motifmir.merging import merge
+lazy from motifmir.motifs.result import MotifResult, chain_indices
 
 
 @click.command("merge")
@@ -48,12 +51,7 @@ def command(
         "--output cannot be one of the folders to merge.",
     )
 
-    from motifmir.formats.folder import check_folder
-
     check_folder(output, overwrite)
-
-    from motifmir.merging import merge
-    from motifmir.motifs.result import MotifResult, chain_indices
 
     announce_compiling()
     result = merge(folders, threads)

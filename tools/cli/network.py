@@ -13,6 +13,9 @@ from motifmir.cli._result_options import (
     save_result,
 )
 from motifmir.errors import InputError
+lazy from motifmir.formats.folder import check_folder, read_run_record
+lazy from motifmir.formats.groupmir_folder import read_groups
+lazy from motifmir.network.saved import saved_enrichment
 
 
 @click.command("network")
@@ -26,16 +29,11 @@ def command(folder: Path, output: Path, overwrite: bool, **values: Any) -> None:
     """
     settings = pop_result_settings(values)
 
-    from motifmir.formats.folder import check_folder, read_run_record
-
     check_folder(output, overwrite)
     if read_run_record(folder).get("command") == "discover":
         raise InputError(
             f"{folder} holds motifs. For their network: motifmir cytoscape {folder} -o network.cx2"
         )
-
-    from motifmir.formats.groupmir_folder import read_groups
-    from motifmir.network.saved import saved_enrichment
 
     result = read_groups(folder)
     tests = pop_later_tests(values, result)

@@ -19,6 +19,10 @@ from motifmir.cli._options import (
 )
 from motifmir.cli._sequence_options import pop_sequence_settings, sequence_options
 from motifmir.scanning.settings import FORMATS, ORDERS, ScanSettings
+lazy from motifmir.account import Account
+lazy from motifmir.formats.output_files import output_stream
+lazy from motifmir.formats.site_files import format_of, write_sites
+lazy from motifmir.scanning.run import open_scan
 
 
 @click.command("scan")
@@ -56,11 +60,6 @@ def command(
     """
     settings = pop_settings(ScanSettings, values)
     reading, threads = pop_sequence_settings(values), pop_sampling(values).thread_count
-
-    from motifmir.account import Account
-    from motifmir.formats.output_files import output_stream
-    from motifmir.formats.site_files import format_of, write_sites
-    from motifmir.scanning.run import open_scan
 
     announce_compiling()
     account = Account()

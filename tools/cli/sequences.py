@@ -7,6 +7,10 @@ import click
 
 from motifmir.cli._options import PATH, output_options, show_account
 from motifmir.cli._sequence_options import pop_sequence_settings, region_options
+lazy from motifmir.account import Account
+lazy from motifmir.formats.fasta import write_fasta
+lazy from motifmir.formats.output_files import output_stream
+lazy from motifmir.sequences.load import load_sequences
 
 
 @click.command("sequences")
@@ -19,11 +23,6 @@ def command(regions: Path, output: Path, overwrite: bool, **values: Any) -> None
     REGIONS is BED or narrowPeak, or with --annotation a list of genes. The FASTA headers hold the
     coordinates, so that sites found in it can be placed in the genome.
     """
-    from motifmir.account import Account
-    from motifmir.formats.fasta import write_fasta
-    from motifmir.formats.output_files import output_stream
-    from motifmir.sequences.load import load_sequences
-
     if values["genome"] is None:
         raise click.UsageError("Missing option '--genome'.")
     settings, account = pop_sequence_settings(values), Account()

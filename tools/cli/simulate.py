@@ -8,6 +8,7 @@ import click
 from motifmir.cli._options import default_option, output_options, say, seed_option
 from motifmir.cli._simulate_groupmir import simulate_command
 from motifmir.motifs.settings import STRANDS, Planting
+lazy from motifmir.motifs.simulate import simulate_motifs
 
 
 @click.group("simulate", commands=[simulate_command])
@@ -27,7 +28,5 @@ def command() -> None:
 @seed_option
 def motifs(output: Path, overwrite: bool, seed: int, **planting: Any) -> None:
     """Simulate random DNA with a planted motif."""
-    from motifmir.motifs.simulate import simulate_motifs
-
     simulate_motifs(Planting(**planting), seed).save(output, overwrite)
     say(f"Wrote simulated sequences and their truth to {output}.")

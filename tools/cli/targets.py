@@ -8,6 +8,8 @@ from motifmir.cli._cohort_options import file_option, species_option
 from motifmir.cli._options import output_options, show_account
 from motifmir.errors import require
 from motifmir.sequences.site_types import SITE_TYPES
+lazy from motifmir.formats.folder import check_file
+lazy from motifmir.sequences.targets import find_targets
 
 
 @click.command("targets")
@@ -36,9 +38,6 @@ def command(
 
     The result is a table of mirna, gene and score, for `groupmir --prior`.
     """
-    from motifmir.formats.folder import check_file
-    from motifmir.sequences.targets import find_targets
-
     check_file(output, overwrite)
     if sites:
         others = (path.resolve() for path in (output, mirnas, utrs))
