@@ -17,6 +17,7 @@ from tests.galaxy_suite.drift import ROOT, WRAPPERS
 DATA = WRAPPERS / "test-data"
 OFFLINE = ROOT / "galaxy" / "offline"
 PROGRAMS = (ROOT / os.environ.get("GALAXY_VENV", ".galaxy/venv") / "bin").resolve()
+UV = sys.executable, "-m", "uv"
 SOURCES = ("core", "cytoscape_bridge", "tools/cli")
 SLOTS = 1
 # Root would write to read-only files, unless it gives that right up.
@@ -54,8 +55,8 @@ def install(folder):
         shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("setup.cfg", "pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, source)
-    run(PROGRAMS / "uv", "venv", "--python", sys.executable, venv)
-    run(PROGRAMS / "uv", "pip", "install", "--python", venv, "--link-mode=copy", source)
+    run(*UV, "venv", "--python", sys.executable, venv)
+    run(*UV, "pip", "install", "--python", venv, "--link-mode=copy", source)
     (packages,) = venv.glob("lib/*/site-packages")
     shutil.copy(OFFLINE / "sitecustomize.py", packages / "offline.py")
     shutil.copy(Path(__file__).with_name("probe.py"), packages)
