@@ -110,16 +110,26 @@ def draw_genes(model: Model, state: State, slot: int, rng: Generator) -> bool:
 
 @inplace_kernel
 def try_exchange(
-    model: Model, state: State, old: Slots, new: Slots, log_proposal_ratio: float, rng: Generator
-) -> bool:
+    model: Model,
+    state: State,
+    old: Slots,
+    new: Slots,
+    log_proposal_ratio: float,
+    old_weight: float,
+    rng: Generator,
+) -> float:
     """Replace the `old` columns by the `new`, whose genes are drawn here, or change nothing.
 
     Genes are drawn from their exact conditional, so they cancel from the Metropolis-Hastings ratio.
+    `old_weight` is NaN if unknown. Returns the weight of the columns that stand, which serves as
+    the next `old_weight` if nothing else changes.
     """
     for slot in old:
         set_active(model, state, slot, False)
-    log_ratio = log_proposal_ratio - weigh_both(model, state, old)
-    accepted = accept(log_ratio + weigh_both(model, state, new), rng)
+    if math.isnan(old_weight):
+        old_weight = weigh_both(model, state, old)
+    new_weight = weigh_both(model, state, new)
+    accepted = accept(log_proposal_ratio - old_weight + new_weight, rng)
     for slot in new:
         if accepted and slot != NO_SLOT:
             if slot == new[1]:
@@ -129,4 +139,4 @@ def try_exchange(
     if not accepted:
         for slot, active in ((new[0], False), (old[0], True), (old[1], True)):
             set_active(model, state, slot, active)
-    return accepted
+    return new_weight if accepted else old_weight

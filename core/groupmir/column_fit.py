@@ -78,12 +78,13 @@ class ColumnFitter:
         pulls = model.cross[mirnas, genes] * state.gene_scale[genes]
         place = np.full(len(state.tail), -1)
         place[genes] = np.arange(len(genes))
-        for slot in self.active():
-            members = self.genes(slot)
-            if len(common := members[place[members] >= 0]):
-                explained = self._weighted_sum(slot, model.gram[:, mirnas])
-                pulls[:, place[common]] -= np.outer(explained, state.sensitivity[common])
-        return pulls
+        slots = self.active()
+        inside = np.zeros((len(slots), len(genes) + 1))  # the last place takes all other genes
+        explained = np.zeros((len(slots), len(pulls)))
+        for row, slot in enumerate(slots):
+            inside[row, place[self.genes(slot)]] = 1
+            explained[row] = self._weighted_sum(slot, model.gram[:, mirnas])
+        return pulls - explained.T @ (inside[:, :-1] * state.sensitivity[genes])
 
     def most_repressed(self, mirna: int, count: int) -> Indices:
         """The targets whose residuals most oppose a miRNA's profile."""

@@ -12,7 +12,13 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.int32]
 Integers = NDArray[np.int64]
 
-_TAYLOR = tuple(1 / math.factorial(power) for power in range(10, -1, -1))
+# Chebyshev's interpolant of 2 ** x on [−½, ½], highest power first.
+_POWER_OF_TWO = (
+    1.325497460306718e-06, 1.5310078272506085e-05, 0.00015403457039410448, 0.0013333450572386462,
+    0.009618129157656703, 0.055504109412013614, 0.24022650695821093, 0.6931471805459344, 1.0,
+)  # fmt: skip
+# A whole number plus this has, as its lowest bits, the exponent field of 2 to that number.
+_TO_EXPONENT = 2.0**52 + 1023
 # A product of this many numbers from 1 to 2 cannot overflow.
 _FACTORS_PER_LOG = 1000
 
@@ -21,18 +27,17 @@ _FACTORS_PER_LOG = 1000
 def sum_softplus(log_odds: Floats, tail: Floats) -> float:
     """Σ log(1 + exp(a)), leaving exp(−|a|) in `tail`.
 
-    This is most of a run's work. The library's exp does not vectorise, so exp(x) is taken as a
-    series for exp(x/64), squared six times: within 2e-8 of the truth. One log serves many terms.
+    This is most of a run's work, and the library's exp does not vectorise. So each tail is a whole
+    power of 2 times a polynomial: within 2e-12 of the truth. One log serves many terms.
     """
     total = 0.0
     for i in range(len(log_odds)):
-        x = -min(abs(log_odds[i]), 40.0) / 64
-        value = 0.0
-        for coefficient in _TAYLOR:
-            value = value * x + coefficient
-        for _ in range(6):
-            value *= value
-        tail[i] = value
+        power = min(abs(log_odds[i]), 40.0) * (-1 / math.log(2))
+        whole, value = np.rint(power), _POWER_OF_TWO[0]
+        for coefficient in _POWER_OF_TWO[1:]:
+            value = value * (power - whole) + coefficient
+        bits = np.float64(whole + _TO_EXPONENT).view(np.int64) << 52
+        tail[i] = value * np.int64(bits).view(np.float64)
         total += (log_odds[i] + abs(log_odds[i])) / 2
     for start in range(0, len(tail), _FACTORS_PER_LOG):
         block = tail[start : start + _FACTORS_PER_LOG]

@@ -30,11 +30,13 @@ from motifmir.groupmir.paper_model import (
     update_paper_parameters,
 )
 from motifmir.groupmir.potencies import log_potency_density, update_potencies
-from motifmir.groupmir.state import Model, State, genes_of, is_group, shuffle_slots
+from motifmir.groupmir.state import NO_SLOT, Model, State, genes_of, is_group, shuffle_slots
 from motifmir.jit import inline_kernel, inplace_kernel
 
 #: What a sweep records. The last two count the published model's Metropolis steps for s.
 TRACE = ("log_posterior", "groups", "columns", "effects_accepted", "effects_proposed")
+#: Each but the first of a column's revisions already knows its weight, which is half of the work.
+REVISIONS_IN_A_ROW = 4
 
 
 class Schedule(NamedTuple):
@@ -54,7 +56,7 @@ class Schedule(NamedTuple):
 def move_groups(model: Model, state: State, schedule: Schedule, rng: Generator) -> None:
     jumps = schedule.births + schedule.splits + schedule.trades
     # Revisions keep the number of columns, so their own number may depend on it.
-    step, steps = 0, jumps + 1
+    step, steps, revised, weight = 0, jumps + 1, NO_SLOT, math.nan
     while step < steps:
         live = state.slots[: shuffle_slots(state, 1, rng)]
         if step == jumps and len(live):
@@ -62,6 +64,8 @@ def move_groups(model: Model, state: State, schedule: Schedule, rng: Generator) 
             steps = jumps + min(wanted, schedule.most_revisions)
         elif step == jumps:
             break
+        if step < jumps or (step - jumps) % REVISIONS_IN_A_ROW == 0:
+            revised, weight = live[0] if len(live) else NO_SLOT, math.nan
         grows = rng.random() < 0.5
         if step < schedule.births:
             move = (
@@ -78,11 +82,14 @@ def move_groups(model: Model, state: State, schedule: Schedule, rng: Generator) 
         elif step < jumps:
             move = propose_trade(state, live, rng)
         elif step < steps:
-            move = propose_revision(model, state, live[0], rng)
+            move = propose_revision(model, state, revised, rng)
         else:
             move = no_exchange()
         if move.log_proposal_ratio > -math.inf:
-            try_exchange(model, state, move.old, move.new, move.log_proposal_ratio, rng)
+            old, new, log_ratio = move
+            weight = try_exchange(model, state, old, new, log_ratio, weight, rng)
+            if step >= jumps and state.active[new[0]]:
+                revised = new[0]
         step += 1
 
 

@@ -161,7 +161,7 @@ def broken_pair_move(whole_model, whole_state, merge, rng):
     live = state.slots[: shuffle_slots(state, 1, rng)]
     move = propose_merge(model, state, live, rng) if merge else propose_trade(state, live, rng)
     if move.log_proposal_ratio > -math.inf:
-        try_exchange(model, state, move.old, move.new, move.log_proposal_ratio + 10, rng)
+        try_exchange(model, state, move.old, move.new, move.log_proposal_ratio + 10, np.nan, rng)
 
 
 @pytest.mark.slow

@@ -25,7 +25,7 @@ def test_sum_softplus_is_accurate(log_odds):
     tail = np.empty_like(log_odds)
     total = sum_softplus(log_odds, tail)
     assert total == pytest.approx(np.logaddexp(0, log_odds).sum(), abs=1e-8)
-    assert tail == pytest.approx(np.exp(-np.abs(log_odds).clip(max=40)), rel=3e-8, abs=0)
+    assert tail == pytest.approx(np.exp(-np.abs(log_odds).clip(max=40)), rel=2e-12, abs=0)
 
 
 def simulated_paper_chain(seed):
