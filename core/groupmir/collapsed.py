@@ -31,12 +31,13 @@ def sum_potentials(model: Model, state: State, slot: int, offset: float) -> None
     """
     out, mirnas = state.potential, mirnas_of(state, slot)
     share = 1.0 if model.published else 1 / len(mirnas)
-    for gene in range(len(out)):
-        out[gene] = offset
-    for mirna in mirnas:
+    if len(mirnas) == 0:
+        out[:] = offset
+    for place, mirna in enumerate(mirnas):
         weights = model.weights[mirna]
         for gene in range(len(out)):
-            out[gene] += weights[gene] * (share if weights[gene] > NO_SITE else 1.0)
+            own = weights[gene] * (share if weights[gene] > NO_SITE else 1.0)
+            out[gene] = own + (out[gene] if place else offset)
 
 
 @inplace_kernel

@@ -121,12 +121,12 @@ def default_evidence(model: Model, state: State, slot: int) -> None:
     out, scale, sensitivity = state.log_odds, state.gene_scale, state.sensitivity
     effect = state.effect[slot]
     sum_overlaps(model, state, slot, effect**2 * overlap(model, state, slot, slot) / 2)
-    for gene in range(len(out)):
-        out[gene] *= -sensitivity[gene] * sensitivity[gene]
-    for mirna in mirnas_of(state, slot):
+    for place, mirna in enumerate(mirnas_of(state, slot)):
         cross, own_effect = model.cross[mirna], effect * state.potency[mirna]
         for gene in range(len(out)):
-            out[gene] += own_effect * sensitivity[gene] * scale[gene] * cross[gene]
+            # The first pass also turns the overlaps into a cost, which saves a pass.
+            so_far = out[gene] if place else -out[gene] * sensitivity[gene] ** 2
+            out[gene] = so_far + own_effect * sensitivity[gene] * scale[gene] * cross[gene]
 
 
 @inplace_kernel

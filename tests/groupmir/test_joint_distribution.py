@@ -135,7 +135,7 @@ def test_default_model_keeps_its_prior():
 def test_a_birth_with_the_wrong_proposal_density_is_caught(problem):
     model = problem()
     model.proposals.log_alone[:] += 0.7
-    assert distance_from_prior(model, EVERY_MOVE, steps=4000) > tiny.Z_LIMIT
+    assert distance_from_prior(model, EVERY_MOVE) > tiny.Z_LIMIT
 
 
 @pytest.mark.slow
