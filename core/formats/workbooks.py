@@ -47,7 +47,7 @@ def _largest_sheet(data: bytes, name: str) -> tuple[bytes, str | None]:
         ]
         sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
         rows = sheet.to_python(skip_empty_area=False)
-    except InputError, MemoryError, KeyboardInterrupt:
+    except InputError, ImportError, MemoryError, KeyboardInterrupt:  # the import is lazy
         raise
     except BaseException:  # a panic in the library's Rust is not an Exception
         raise InputError(f"{name} is not a workbook that can be read; save it again.") from None
